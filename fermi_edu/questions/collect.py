@@ -23,6 +23,8 @@ def collect(request: Mapping[str, Any], namespace: Mapping[str, Any]) -> dict[st
     answer = namespace[name]
     if calls and answer is not ... and not callable(answer):
         return reply | {"not_callable": True}
+    if "earlier" in request:
+        reply["earlier"] = [collect(each, namespace) for each in request["earlier"]]
     borrowed: list[str] = []
     with _silence():
         try:

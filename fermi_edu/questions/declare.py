@@ -46,7 +46,10 @@ class Question:
     judged_by: Callable[[Any], Any] = lambda result: result
     rubric: Sequence[tuple[float, str]] = ()
     mistakes: list[Mistake] = field(default_factory=list)
-    _targets: dict[tuple[Implementation, str], list[Target]] = field(default_factory=dict, repr=False)
+    builds_on: Sequence["Question"] = ()
+    second_look: Callable[..., Any] | None = None  # both are set by `carried.follow_through`
+    _calls: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
+    _targets: dict[tuple[Implementation, str], list[Target]] = field(default_factory=dict, init=False, repr=False)
 
     def __call__(self, *arguments: Any) -> Any:
         """The reference's result, so that a mistake or a later question can build on it."""
@@ -77,14 +80,18 @@ class Question:
         """The cases, public example first. Only a hidden question's depend on the secret."""
         if self.cases is None:
             return []
-        rng = np.random.default_rng(seed_from(secret if self.hidden else "", self.name))
-        cases = [*self.fixed_cases, *(self.cases(rng) for _ in range(self.count))]
-        seeds = [1, *rng.integers(2, 10**6, len(cases) - 1).tolist()]
-        return [write_call(self.name, case, seed) for case, seed in zip(cases, seeds, strict=True)]
+        if secret not in self._calls:
+            rng = np.random.default_rng(seed_from(secret if self.hidden else "", self.name))
+            cases = [*self.fixed_cases, *(self.cases(rng) for _ in range(self.count))]
+            seeds = [1, *rng.integers(2, 10**6, len(cases) - 1).tolist()]
+            self._calls[secret] = [write_call(self.name, case, seed) for case, seed in zip(cases, seeds, strict=True)]
+        return list(self._calls[secret])
 
     def request(self, secret: str) -> dict[str, Any]:
         """All that the learner's process is told: inputs, never results."""
-        return {"name": self.name, "calls": self.calls(secret), "without": list(self.without)}
+        request = {"name": self.name, "calls": self.calls(secret), "without": list(self.without)}
+        earlier = [{"name": each.name, "calls": each.calls(secret), "without": []} for each in self.builds_on]
+        return request | {"earlier": earlier} if earlier else request
 
     def targets(self, implementation: Implementation, secret: str, student_id: str) -> list[Target]:
         """What `implementation` (the reference or a mistake) expects for each case."""

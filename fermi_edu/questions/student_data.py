@@ -1,8 +1,10 @@
 """Each student's own data, made from the id that they type."""
 
+import copy
 import hashlib
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
@@ -26,7 +28,12 @@ def seed_from(*words: str) -> np.ndarray:
 
 
 def data_for(student_id: object, make_data: DataMaker) -> StudentData:
+    """A fresh copy, so that code which sorts or changes the data harms nobody else."""
+    return StudentData(**copy.deepcopy(_made(normalise_id(student_id), make_data)))
+
+
+@lru_cache(maxsize=8)  # every question and every known mistake asks for the same student's data in turn
+def _made(student_id: str, make_data: DataMaker) -> dict[str, Any]:
     # RandomState's streams are frozen and Generator's are not. Student and grader may have different NumPy versions,
     # and handed-out notebooks depend on this seed, so neither may change.
-    seed = seed_from("student data", normalise_id(student_id))
-    return StudentData(**make_data(np.random.RandomState(seed)))
+    return make_data(np.random.RandomState(seed_from("student data", student_id)))

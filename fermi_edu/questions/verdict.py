@@ -41,6 +41,8 @@ def judge(question: Question, reply: Any, secret: str = "") -> Verdict:
         if mistake := next((m for m in question.mistakes if _explains(question, m, answers, secret, student_id)), None):
             score = max(verdict.score, round(mistake.credit * question.points, 2))
             verdict = replace(verdict, outcome="mistake", score=score, mistake=mistake.id, hint=mistake.hint)
+    if verdict.outcome in ("wrong", "mistake") and question.second_look:
+        verdict = question.second_look(verdict, reply, secret)
     if verdict.outcome == "wrong" and not verdict.hint:
         verdict = replace(verdict, hint="This is none of the mistakes that we know. Work through the steps again.")
     return replace(verdict, reread=question.reread, evidence=() if question.hidden else verdict.evidence)

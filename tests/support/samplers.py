@@ -134,7 +134,7 @@ def verdicts(seeds, trials=TRIALS):
     for seed in seeds:
         # Watching for borrowed code would treble the time, and none of these borrows any.
         fresh = {
-            question: dataclasses.replace(question, owner=Questions(hidden=True), without=(), _targets={})
+            question: dataclasses.replace(question, owner=Questions(hidden=True), without=())
             for question in (LAB, ASSIGNMENT)
         }
         for name, question, sampler, _ in trials:
