@@ -1,10 +1,9 @@
 """Simulated students: hand-ins with right, mistaken and blank answers, and the score that each deserves."""
 
 import ast
-import copy
 import inspect
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -36,10 +35,11 @@ class Simulator:
     hand_out: NotebookNode
     questions: Questions
     secret: str
+    _too_long: set[str] = field(default_factory=set)  # questions whose answers nobody would type, such as draws
 
     def hand_in(self, student: str, skill: float, rng: np.random.Generator) -> tuple[NotebookNode, float]:
         """A notebook, and its automatic score. `skill` is the chance of each answer being right; 0 hands in a blank."""
-        notebook, score = copy.deepcopy(self.hand_out), 0.0
+        notebook, score = NotebookNode(self.hand_out, cells=[*map(NotebookNode, self.hand_out.cells)]), 0.0
         if skill == 0:
             return notebook, score
         if self.questions.student_data:
@@ -70,9 +70,14 @@ class Simulator:
         """A cell that answers as `implementation` does, and its score. None if no short cell can."""
         if question.kind == "function":
             return _function_cell(question, implementation, self.secret)
+        if question.name in self._too_long:
+            return None
         (target,) = question.targets(implementation, self.secret, student)
         cell = f"{question.name} = {source_of(target.specimen(rng))}".replace("np.array(", "list(")
-        return None if len(cell) > _LONGEST_TYPED else _scored(question, cell, self.secret, student)
+        if len(cell) > _LONGEST_TYPED:
+            self._too_long.add(question.name)
+            return None
+        return _scored(question, cell, self.secret, student)
 
 
 def _likely_mistakes(question: Question, rng: np.random.Generator) -> list[Implementation]:
@@ -109,6 +114,7 @@ def _parsed(filename: str) -> ast.Module:
     return ast.parse(Path(filename).read_bytes())
 
 
+@cache
 def _names(code: str, use: type[ast.expr_context]) -> set[str]:
     """The names that the code reads (ast.Load), or that it defines for later cells (ast.Store)."""
     tree = ast.parse(code)
