@@ -60,6 +60,8 @@ def write_call(name: str, arguments: Sequence[Any], seed: int) -> str:
     texts, loop = [], ""
     for argument in arguments:
         if isinstance(argument, Sweep):
+            if loop:
+                raise ValueError(f"a case of {name} has two Sweeps: sweep one list of arrays instead")
             texts.append("each")
             loop = f" for each in {source_of(list(argument.values))}"
         else:

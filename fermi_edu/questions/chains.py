@@ -25,6 +25,10 @@ _CELLS = 240
 _SHARES = (0.1, 0.3, 0.5, 0.7, 0.9)
 _BATCHES = 50
 _ESS_MARGIN = 4  # 50 batches overstate a variance fourfold with a chance far below RISK
+_RUNAWAY = (
+    "The chain seems to run away from the peak. Check the sign of the log density, and the rule for moving: "
+    "subtract the current log density from the proposed one, and move if log(u) is less than that."
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ class Chain(Target):
             if draws is not None and draws.ndim == 1 and 1 < len(draws) < self.n - 1:
                 return f"{wanted}, but got fewer. Is every step recorded, even when the chain stays put?"
             return f"{wanted}, but got {kind_of(answer)}."
-        return None if np.isfinite(draws).all() else "Some of the draws are NaN or infinite."
+        return None if np.isfinite(draws).all() else f"Some of the draws are NaN or infinite. {_RUNAWAY}"
 
     def matches(self, answer: Answer) -> bool:
         return not self.remark(answer)
@@ -56,13 +60,16 @@ class Chain(Target):
     def remark(self, answer: Answer) -> str:
         draws = np.asarray(numbers_of(answer))
         if not all(low <= np.mean(draws <= point) <= high for point, (low, high) in self.below.items()):
-            return "The draws do not follow the target density."
+            return _RUNAWAY if self.walk and self.walk.left_by(draws) else "The draws do not follow the target density."
         if not self.repeats[0] <= _repeat_rate(draws) <= self.repeats[1]:
             how = "seldom" if _repeat_rate(draws) < self.repeats[0] else "often"
             return f"The chain stays put too {how} for this step size. Is the proposal Normal, with the step as its sd?"
         if self.below and _batch_ess(draws <= list(self.below)[len(self.below) // 2]) < self.least_ess:
             return "The chain mixes far too slowly for this step size. Are the draws in the order that they were made?"
         return ""
+
+    def remark_on_error(self, kind: str) -> str:
+        return _RUNAWAY if kind in ("OverflowError", "ZeroDivisionError") else ""
 
     def risk(self) -> float:
         return RISK * (len(self.below) + 2)
@@ -100,9 +107,9 @@ class Symptom(Target):
 
     def matches(self, answer: Answer) -> bool:
         assert self.right.walk is not None
-        draws, (low, high) = np.asarray(numbers_of(answer)), self.right.walk.bulk
-        astray = np.mean((low <= draws) & (draws <= high)) < 0.5
-        return bool(astray == self.astray and self.repeats[0] <= _repeat_rate(draws) <= self.repeats[1])
+        draws = np.asarray(numbers_of(answer))
+        low, high = self.repeats
+        return self.right.walk.left_by(draws) == self.astray and low <= _repeat_rate(draws) <= high
 
     def specimen(self, rng: np.random.Generator) -> Any:
         assert self.right.walk is not None
@@ -224,6 +231,10 @@ class _Walk:
         surprise = (after_move - mean + ahead)[None, :] - ahead[:, None]
         variance = self.settled @ ((self.moves * surprise**2).sum(axis=1) + self.stays * (after_stay - mean) ** 2)
         return float(mean), float(variance), float(ahead[self._cell(self.start)] - self.settled @ ahead)
+
+    def left_by(self, draws: np.ndarray) -> bool:
+        """Whether most of the draws lie outside the density."""
+        return bool(np.mean((self.bulk[0] <= draws) & (draws <= self.bulk[1])) < 0.5)
 
     def simulate(self, n: int, rng: np.random.Generator) -> np.ndarray:
         point, cell, draws = self.start, self._cell(self.start), []

@@ -4,7 +4,7 @@ import base64
 import dataclasses
 import math
 import sys
-from collections.abc import Mapping, ValuesView
+from collections.abc import KeysView, Mapping, ValuesView
 from decimal import Decimal
 from numbers import Real
 from typing import Any, TypeAlias
@@ -15,6 +15,7 @@ from fermi_edu.bayes import Distribution
 
 MOST_NUMBERS = 1_000_000
 DEEPEST = 6
+FEW = 50  # up to this many items keep their own types and labels; more are just numbers
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Table:
     """A data frame, which can be read by its columns or by its rows."""
 
     columns: Named
-    rows: list["Answer"]
+    rows: Named
 
 
 @dataclasses.dataclass(frozen=True)
@@ -63,8 +64,8 @@ def to_plain(value: Any, depth: int = 0) -> Any:
         ordered = not isinstance(value, Mapping) and _parameters(value) is None
         return {"named": {str(key): to_plain(item, depth + 1) for key, item in named.items()}, "ordered": ordered}
     if "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame):
-        return {"table": {str(name): to_plain(column.to_numpy(), depth + 1) for name, column in value.items()}}
-    if isinstance(value, list | tuple | range | set | frozenset | ValuesView):
+        return {"table": {str(name): to_plain(column, depth + 1) for name, column in value.items()}}
+    if isinstance(value, list | tuple | range | set | frozenset | KeysView | ValuesView):
         return _sequence(value, depth)
     if hasattr(type(value), "__array__"):
         return _array(value, depth)
@@ -93,12 +94,7 @@ def from_plain(data: Any, depth: int = 0) -> Answer:
             named = {str(key): from_plain(item, depth + 1) for key, item in values.items()}
             return BLANK if named and all(item is BLANK for item in named.values()) else Named(named, ordered)
         case {"table": dict(values)}:
-            columns = {str(key): from_plain(item, depth + 1) for key, item in values.items()}
-            cells = [items_of(column) or [] for column in columns.values()]
-            rows: list[Answer] = [
-                Named(dict(zip(columns, row, strict=True)), True) for row in zip(*cells, strict=False)
-            ]
-            return Table(Named(columns, ordered=True), rows)
+            return _table({str(key): from_plain(item, depth + 1) for key, item in values.items()})
         case {"other": str(kind)}:
             return _OTHERS.get(kind, Other())
     return Other()
@@ -114,7 +110,7 @@ def items_of(answer: Answer) -> list[Answer] | None:
         case Named(values, ordered=True):
             return list(values.values())
         case Table(rows=rows):
-            return rows
+            return items_of(rows)
     return None
 
 
@@ -124,6 +120,7 @@ def numbers_of(answer: Answer) -> np.ndarray | None:
         return np.asarray(answer)
     if (items := items_of(answer)) is None:
         return None
+    items = [float(item) if isinstance(item, bool) else item for item in items]  # as in an array of 0s and 1s
     arrays = [array for item in items if (array := numbers_of(item)) is not None]
     if len(arrays) < len(items) or len({array.shape for array in arrays}) > 1:
         return None
@@ -171,6 +168,14 @@ def show(answer: Answer) -> str:
     return "[" + ", ".join(shown) + (f", … {len(items):,} in all]" if len(items) > 6 else "]")
 
 
+def _table(columns: dict[str, Answer]) -> Table:
+    cells = [items_of(column) or [] for column in columns.values()]
+    rows = [Named(dict(zip(columns, row, strict=True)), ordered=True) for row in zip(*cells, strict=False)]
+    first = next(iter(columns.values()), None)
+    labels = first.values if isinstance(first, Named) else map(str, range(len(rows)))
+    return Table(Named(columns, ordered=True), Named(dict(zip(labels, rows, strict=False)), ordered=True))
+
+
 def _is_number(value: Any) -> bool:
     return isinstance(value, Real | Decimal) and not isinstance(value, bool)
 
@@ -185,9 +190,11 @@ def _as_float(number: Any) -> float:
 def _sequence(value: Any, depth: int) -> Any:
     if len(value) > MOST_NUMBERS:
         return {"other": "too large"}
-    if isinstance(value, set | frozenset) and not all(isinstance(item, str) for item in value):
-        return {"other": "unordered"}
-    if len(value) > 50 and all(_is_number(item) or isinstance(item, bool | np.bool_) for item in value):
+    if isinstance(value, set | frozenset):  # sorted, so that a rerun gives the same verdict
+        return (
+            to_plain(sorted(value), depth) if all(isinstance(item, str) for item in value) else {"other": "unordered"}
+        )
+    if len(value) > FEW and all(_is_number(item) or isinstance(item, bool | np.bool_) for item in value):
         return _array(np.array([_as_float(item) for item in value]), depth)
     return [to_plain(item, depth + 1) for item in value]
 
@@ -196,7 +203,7 @@ def _array(value: Any, depth: int) -> Any:
     array = np.asarray(value)
     if array.size > MOST_NUMBERS:
         return {"other": "too large"}
-    if array.ndim == 0 or array.dtype.kind not in "biuf":
+    if array.ndim == 0 or array.dtype.kind not in ("biuf" if array.size > FEW else "iuf"):
         return to_plain(array.tolist(), depth + 1)
     floats = np.where(np.ma.getmask(value), np.nan, array).astype("<f8")
     return {"array": base64.b64encode(floats.tobytes()).decode(), "shape": list(array.shape)}
@@ -210,9 +217,16 @@ def _named_values(value: Any) -> Mapping[Any, Any] | None:
     if isinstance(value, tuple) and hasattr(value, "_asdict"):
         return value._asdict()
     if "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].Series):
-        labelled = value.index.is_unique and all(isinstance(label, str) for label in value.index)
-        return dict(value) if labelled else None
+        return dict(zip(labels, value, strict=True)) if (labels := _labels(value.index)) else None
     return None
+
+
+def _labels(index: Any) -> list[str]:
+    """A pandas index as names, if it has any beyond the rows' positions."""
+    if len(index) > (MOST_NUMBERS if index.dtype.kind == "O" else FEW):
+        return []
+    labels = [str(label) for label in index]
+    return labels if len(set(labels)) == len(labels) and labels != list(map(str, range(len(labels)))) else []
 
 
 def _parameters(value: Any) -> Mapping[str, float] | None:

@@ -67,7 +67,7 @@ def compare(
         return replace(verdict, outcome="borrowed", hint=hint)
     given = reply["answers"] if isinstance(reply.get("answers"), list) else []
     if "error" in reply or len(given) != len(targets):
-        return _failed(verdict, reply.get("error"), calls[len(given)] if len(given) < len(calls) else "")
+        return _failed(verdict, reply.get("error"), calls[len(given)] if len(given) < len(calls) else "", targets[0])
     answers = [from_plain(answer) for answer in given]
     if all(answer is BLANK for answer in answers):
         return replace(verdict, outcome="blank", hint="Replace the dots with your answer, and run that cell first.")
@@ -104,11 +104,9 @@ def _explains(question: Question, mistake: Mistake, answers: list[Answer], secre
     """Whether the learner's answers are this mistake's in every case, NaN for NaN."""
     try:
         targets = question.targets(mistake.implementation, secret, student_id)
-    except (ValueError, ArithmeticError):
+    except (ValueError, ArithmeticError, LookupError):
         return False  # On these data the mistake ends in an error, so it cannot have given this answer.
-    others = [
-        (target, answer) for target, answer in zip(targets, answers, strict=True) if not _both_nan(target, answer)
-    ]
+    others = [pair for pair in zip(targets, answers, strict=True) if not _both_nan(*pair)]
     return bool(others) and all(target.accepts(answer) for target, answer in others)
 
 
@@ -117,14 +115,17 @@ def _both_nan(target: Target, answer: Answer) -> bool:
     return got is not None and bool(np.isnan(got).any()) and "nan" in target.describe()
 
 
-def _failed(verdict: Verdict, error: Any, call: str) -> Verdict:
+def _failed(verdict: Verdict, error: Any, call: str, target: Target) -> Verdict:
     error = error if isinstance(error, dict) else {}
     kind, message, line = (str(error.get(key, ""))[:500] for key in ("type", "message", "line"))
     # The learner chooses an exception's name and text, and could put a hidden case in either.
     known = isinstance(getattr(builtins, kind, None), type)
-    hint = f"Your code stopped with {f'a `{kind}`' if known else 'an error'}."
+    article = "an" if kind.startswith(tuple("AEIOU")) else "a"
+    hint = f"Your code stopped with {f'{article} `{kind}`' if known else 'an error'}."
     if "ellipsis" in message.lower():
         hint += " It uses an answer that is still `...`: finish that one first."
+    elif remark := target.remark_on_error(kind):
+        hint += f" {remark}"
     evidence = (("Called", call), ("Error", f"{kind}: {message}" if kind else ""), ("On the line", line))
     return replace(verdict, outcome="error", hint=hint, evidence=tuple(row for row in evidence if row[1]))
 

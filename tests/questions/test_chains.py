@@ -1,10 +1,13 @@
+import math
+
 import numpy as np
 import pytest
 from scipy import special, stats
-from support.samplers import TRIALS, drawn_in_advance, textbook, verdicts
+from support.samplers import ASSIGNMENT, TRIALS, drawn_in_advance, logs_divided, textbook, upside_down, verdicts
 
 import fermi_edu.questions
-from fermi_edu.questions import metropolis_chain
+from fermi_edu.questions import judge, metropolis_chain
+from fermi_edu.questions.collect import collect
 
 
 def normal(x):
@@ -51,6 +54,20 @@ def test_each_test_catches_what_the_others_let_through(spoil, remark):
     chain = drawn_in_advance(normal, 0.5, 2, 10_000, rng)
     assert target.accepts(chain)
     assert remark in target.remark(np.asarray(spoil(chain, rng)))
+
+
+@pytest.mark.parametrize("exp", [math.exp, np.exp])
+@pytest.mark.parametrize("walk", [upside_down, logs_divided])
+def test_a_chain_that_runs_away_is_told_so_even_if_it_overflows(walk, exp):
+    def sample_rate(failures, hours, scale, start, step, rng):
+        def height(log_rate):
+            return (failures + 1) * log_rate - exp(log_rate) * hours - (exp(log_rate) / scale) ** 2 / 2
+
+        return np.exp(walk(height, math.log(start), step, 10_000, rng))
+
+    verdict = judge(ASSIGNMENT, collect(ASSIGNMENT.request("a"), {"sample_rate": sample_rate}), "a")
+    assert verdict.score == 0
+    assert "away from the peak" in verdict.hint
 
 
 def test_a_density_with_an_edge():

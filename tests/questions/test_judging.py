@@ -121,6 +121,33 @@ def test_another_family_or_shape_earns_nothing(answer):
     assert ask(value_question(fe.Gamma(21, 6)), answer).score == 0
 
 
+GROUPS = {"A": {"mean": 1, "sd": 2}, "B": {"mean": 3, "sd": 4}}
+
+
+@pytest.mark.parametrize(
+    ("truth", "right", "wrong"),
+    [
+        ([True, False], np.array([True, False]), np.array([True, True])),
+        ({"a": True, "b": False}, pd.Series({"b": False, "a": True}), pd.Series({"b": True, "a": False})),
+        (np.array([True, False]), [True, False], [False, True]),
+        ({"n": 5, "N": 80}, {"N": 80, "n": 5}, {"n": 80}),
+        ({0: 0.2, 1: 0.8}, pd.Series([0.8, 0.2], index=[1, 0]), pd.Series([0.2, 0.8], index=[1, 0])),
+        ([0.2, 0.8], pd.Series([0.2, 0.8], index=[7, 3]), pd.Series([0.8, 0.2], index=[7, 3])),
+        (GROUPS, pd.DataFrame(GROUPS).T[::-1], pd.DataFrame([[1, 3], [2, 4]], ["A", "B"], ["mean", "sd"])),
+        (GROUPS, pd.DataFrame(GROUPS), pd.DataFrame(GROUPS).set_axis(["sd", "mean"])),
+        (["x", "y"], {"x": 1, "y": 2}.keys(), {"y": 1, "x": 2}.keys()),
+    ],
+)
+def test_names_labels_and_truth_values_are_read_in_any_container(truth, right, wrong):
+    assert ask(value_question(truth), right).outcome == "right"
+    assert ask(value_question(truth), wrong).score < 2
+
+
+def test_significant_figures_hold_for_a_tiny_number():
+    question = value_question(3.14e-15, significant=2)
+    assert [ask(question, answer).score for answer in (3.1e-15, 3.2e-14, 0)] == [2, 0, 0]
+
+
 @pytest.mark.parametrize(
     ("options", "answer", "passes"),
     [
@@ -157,6 +184,21 @@ def test_slips_that_any_question_can_meet_are_named(truth, answer, words):
 )  # fmt: skip
 def test_choices(answer, outcome):
     assert ask(Questions().choice("pick", right="ac").mistake("half", "And?", "a"), answer).outcome == outcome
+
+
+def test_a_choice_may_be_declared_in_capitals():
+    assert ask(Questions().choice("pick", right="A, C", options="ABCD"), "ac").outcome == "right"
+
+
+@pytest.mark.parametrize("breaks", [lambda: (-4) ** 0.5, lambda: [][0], lambda: 1 / 0])
+def test_a_known_mistake_that_breaks_down_on_the_data_does_not_stop_the_judge(breaks):
+    assert ask(value_question(1.0).mistake("fragile", "", breaks), 2.0).outcome == "wrong"
+
+
+def test_a_case_cannot_sweep_two_arguments():
+    question = Questions().function(cases=lambda rng: (1, 2), example=(Sweep([1, 2]), Sweep([3, 4])))(max)
+    with pytest.raises(ValueError, match="two Sweeps"):
+        question.request("")
 
 
 def test_a_known_mistake_gets_its_hint_and_the_share_that_it_has_right():
@@ -226,7 +268,9 @@ def test_a_log_density_is_judged_up_to_a_constant():
 
     assert ask(log_density, kernel).outcome == "right"
     assert ask(log_density, lambda x, counts: kernel(x, counts, 2)).score == 0
-    assert ask(log_density, lambda x, counts: 0.0).score == 0
+    assert ask(log_density, lambda x, counts: kernel(x, counts) + 1e6).outcome == "right"
+    for constant in (0.0, -1e20, 1e300):
+        assert ask(log_density, lambda x, counts, c=constant: c if 0 < x < 1 else -math.inf).score == 0
 
 
 def own_data_question(make_data):
@@ -245,6 +289,14 @@ def test_an_answer_is_judged_on_the_data_of_the_typed_id():
     assert ask(question, mine, STUDENT_ID=" AB12 ").outcome == "right"
     assert ask(question, mine, STUDENT_ID="cd34").score == 0
     assert data_for(4821, make_data).y.tolist() == data_for("4821", make_data).y.tolist()
+
+
+def test_changing_a_students_data_harms_nobody_else():
+    def make_data(rng):
+        return {"y": np.array([3.0, 1.0])}
+
+    data_for("ab12", make_data).y.sort()
+    assert data_for("ab12", make_data).y.tolist() == [3, 1]
 
 
 def test_a_students_data_never_change():
