@@ -19,6 +19,7 @@ _LISTED = 20
 
 @app.command(rich_help_panel="For instructors")
 def grade(
+    context: typer.Context,
     name: Annotated[str, typer.Argument(help="The assignment, as it is named in source/.")],
     student: Annotated[list[str] | None, typer.Option(help="Only this student. May be repeated.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Also grade what has not changed.")] = False,
@@ -33,6 +34,12 @@ def grade(
     ] = False,
 ) -> None:
     """Grade the hand-ins of an assignment. Run again, it grades only what has changed."""
+    from fermi_edu.grading.launcher import head_start
+
+    name = Path(name).name if Path(name).is_dir() else name  # a shell completes "hw" to "source/hw/"
+    runs_here = not (scheduler or release_hold)
+    early = context.with_resource(head_start(not no_sandbox, Path("source", name))) if runs_here else None
+
     from rich import progress
 
     from fermi_edu.classroom.roll import read_roll
@@ -43,7 +50,6 @@ def grade(
     from fermi_edu.grading.store import Status
 
     course = open_course()
-    name = Path(name).name if Path(name).is_dir() else name  # a shell completes "hw" to "source/hw/"
     course.require(name)
     if release_hold:
         release_holds(course, name, release_hold)
@@ -64,6 +70,7 @@ def grade(
             scheduler=scheduler,
             limits=Limits(memory=memory * MB),
             progress=lambda done, total: bar.update(task, completed=done, total=total),
+            early=early,
         )
     print_summary(name, summary, roll.names)
     if any(summary.records[student].status is Status.FAULT for student in summary.dealt_with):

@@ -14,7 +14,7 @@ from fermi_edu.grading.execute import Run
 from fermi_edu.grading.folders import replace_files
 from fermi_edu.grading.gradebook import Writer, open_writer
 from fermi_edu.grading.holds import review_holds
-from fermi_edu.grading.launcher import Setup, require_confinement
+from fermi_edu.grading.launcher import Launcher, Setup, require_confinement
 from fermi_edu.grading.limits import Limits
 from fermi_edu.grading.model_solution import try_model_solution
 from fermi_edu.grading.runners import Runner, open_runner
@@ -51,10 +51,12 @@ def grade_class(
     scheduler: str | None = None,
     limits: Limits = Limits(),  # noqa: B008 (frozen)
     progress: Progress = lambda done, total: None,
+    early: Launcher | None = None,
 ) -> Summary:
     """Grade whatever has changed, or with `force` everything. The cell timeout comes from the course, not `limits`.
 
-    `ids` gives the other ids by which each student is known, so that typing a classmate's is noticed.
+    `ids` gives the other ids by which each student is known, so that typing a classmate's is noticed. `early` is
+    from `head_start`.
     """
     course.require(name)
     if confined and not scheduler:
@@ -76,7 +78,7 @@ def grade_class(
                 str(course.root),
                 *(str(place(name, ".").resolve()) for place in (course.submitted, course.autograded)),
             )
-            with open_runner(Setup(confined, assignment.preload(), hidden), jobs, scheduler) as runner:
+            with open_runner(Setup(confined, assignment.preload(), hidden), jobs, scheduler, early) as runner:
                 trial = try_model_solution(assignment, runner)
                 summary.warnings = trial.warnings
                 batch.grade(due, runner, trial.preload, progress)

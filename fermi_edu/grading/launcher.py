@@ -16,7 +16,9 @@ from typing import Any, Self
 from fermi_edu.errors import UserError
 from fermi_edu.grading.kernel import channel
 from fermi_edu.grading.kernel.tidy import remove_tree
+from fermi_edu.grading.preloads import guess_imports
 from fermi_edu.grading.session import GraderFault, Session
+from fermi_edu.programs import put_own_programs_on_path
 
 _PASSED_ON = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME")
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -65,8 +67,9 @@ class Launcher:
         self.setup = setup
         self.scratch = Path(tempfile.mkdtemp(prefix="fermi-edu-")).resolve()
         self._lock = threading.Lock()
-        self._closed = False
+        self._closed = self._used = False
         self._fresh: list[subprocess.Popen[bytes]] = []
+        self._first_environment = self._environment()
         self._warm = self._spawn() if setup.forks else None
 
     def __enter__(self) -> Self:
@@ -74,6 +77,14 @@ class Launcher:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def adopt(self, setup: Setup) -> bool:
+        """Take on a set-up that was not known at first, if that is the same as having started with it."""
+        alike = (setup.confined, setup.forks) == (self.setup.confined, self.setup.forks)
+        if self._used or not alike or self._environment() != self._first_environment:
+            return False
+        self.setup = setup
+        return True
 
     def start(self, start: dict[str, Any], preload: Sequence[str] = ()) -> Session:
         """A new process, moved in to its folder and confined. `preload` adds to the modules of the set-up."""
@@ -102,6 +113,8 @@ class Launcher:
         with self._lock:
             self._closed = True
             if self._warm:
+                if not self._used:
+                    self._warm[0].kill()  # it may still be importing, and has nothing to tidy
                 self._stop(*self._warm)
             for process in self._fresh:
                 process.kill()
@@ -124,7 +137,9 @@ class Launcher:
                 self._warm = self._spawn()
             ours, theirs = socket.socketpair()
             with theirs:
-                channel.send(self._warm[1], preload, [theirs.fileno()])
+                request = {"preload": [*self.setup.preload, *preload], "hidden": self.setup.hidden}
+                channel.send(self._warm[1], request, [theirs.fileno()])
+            self._used = True
             return ours
 
     def _spawn(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
@@ -186,3 +201,9 @@ class Launcher:
         log = self.scratch / "log"
         lines = log.read_text(errors="replace").splitlines() if log.exists() else []
         return f" ({lines[-1]})" if lines else ""
+
+
+def head_start(confined: bool, source: Path) -> Launcher:
+    """A launcher that loads what the notebooks in `source` import, while its caller is still loading nbgrader."""
+    put_own_programs_on_path()
+    return Launcher(Setup(confined, guess_imports(source)))

@@ -8,8 +8,8 @@ from fermi_edu.errors import UserError
 from fermi_edu.grading.assignment import Assignment
 from fermi_edu.grading.execute import Job, Run
 from fermi_edu.grading.marking import mark_notebook
+from fermi_edu.grading.preloads import preloadable
 from fermi_edu.grading.runners import Runner
-from fermi_edu.grading.scripts import preloadable
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,12 @@ class Runner(Protocol):
 
 
 @contextmanager
-def open_runner(setup: Setup, jobs: int | None, scheduler: str | None) -> Iterator[Runner]:
-    runner = _Cluster(setup, scheduler) if scheduler else _Cores(setup, jobs)
+def open_runner(setup: Setup, jobs: int | None, scheduler: str | None, early: Launcher | None) -> Iterator[Runner]:
+    runner: _Cluster | _Cores
+    if scheduler:
+        runner = _Cluster(setup, scheduler)
+    else:
+        runner = _Cores(early if early and early.adopt(setup) else Launcher(setup), jobs)
     try:
         yield runner
     finally:
@@ -36,10 +40,10 @@ def open_runner(setup: Setup, jobs: int | None, scheduler: str | None) -> Iterat
 class _Cores:
     """The threads only wait: the work is done in the students' processes."""
 
-    def __init__(self, setup: Setup, jobs: int | None) -> None:
+    def __init__(self, launcher: Launcher, jobs: int | None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._slots = jobs or cores
-        self._launcher = Launcher(setup)
+        self._launcher = launcher
         self._threads = ThreadPoolExecutor(self._slots)
         # While the main thread judges, each of a notebook's many short waits would otherwise last 5 ms.
         self._switch_interval = sys.getswitchinterval()

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import re
-import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,14 +10,7 @@ from nbformat import NotebookNode
 
 from fermi_edu.grading import limits
 from fermi_edu.grading.execute import Script, Step
-
-# Safe to import before a fork, and slow enough to be worth it.
-_PRELOADABLE = {
-    *("numpy", "scipy", "matplotlib", "pandas", "ipywidgets", "sympy", "sklearn", "statsmodels", "seaborn"),
-    *("networkx", "xarray", "arviz_stats", "arviz_base", "xarray_einstats", "mpl_toolkits", "IPython"),
-    *("PIL", "nose", "pytest", "fermi_edu"),
-}
-_PRELOADABLE |= sys.stdlib_module_names - {"antigravity", "this", "__future__"}
+from fermi_edu.grading.preloads import imported_by, syntax_nodes
 
 
 def flags(cell: NotebookNode) -> dict[str, Any]:
@@ -51,7 +43,8 @@ class Planner:
         steps = self._steps(source)
         self._protected = _protected_names(steps)
         self._added_cell_timeouts = limits.ADDED_CELL_TIMEOUTS + sum(step.kind == "added" for step in steps)
-        self.preload = _preloads(steps)
+        collector = ["fermi_edu.questions.collect"] if any(step.request for step in steps) else []
+        self.preload = (*collector, *imported_by([step.source for step in steps]))
 
     def script(self, notebook: NotebookNode) -> Script:
         return Script(self._steps(notebook), self._protected, self._added_cell_timeouts)
@@ -70,20 +63,13 @@ class Planner:
         return Step("given" if flags(cell).get("locked") else "added", cell.source)
 
 
-def _nodes(source: str) -> list[ast.AST] | None:
-    try:
-        return list(ast.walk(ast.parse(re.sub(r"(?m)^(\s*)[%!].*", r"\1pass", source))))
-    except (SyntaxError, ValueError):
-        return None
-
-
 def _protected_names(steps: Iterable[Step]) -> list[str]:
     """Python's built-in names and the instructor's imports and helpers, unless the model solution redefines them."""
     provided: set[str] = set()
     bound: set[str] = set()
     used: set[str] = set()
     for step in steps:
-        nodes = _nodes(step.source)
+        nodes = syntax_nodes(step.source)
         own = step.kind in ("given", "test")
         if nodes is None or (not own and re.search(r"import\s*\*|%(run|pylab|load)\b", step.source)):
             return []  # there is no telling what it defines
@@ -97,19 +83,3 @@ def _protected_names(steps: Iterable[Step]) -> list[str]:
             elif name := getattr(node, "id", None) or getattr(node, "name", None) or getattr(node, "arg", None):
                 bound.update([] if isinstance(node, ast.keyword) else [name])
     return sorted((provided | vars(builtins).keys()) & used - bound)
-
-
-def _preloads(steps: list[Step]) -> tuple[str, ...]:
-    modules = ["fermi_edu.questions.collect"] if any(step.request for step in steps) else []
-    for node in (node for step in steps for node in _nodes(step.source) or []):
-        if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            modules += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-    # Imported on first use, but it has to be there before any student's cell if it is to be guarded.
-    modules += ["numpy.testing"] if any("testing" in step.source for step in steps) else []
-    return preloadable(modules)
-
-
-def preloadable(modules: Iterable[str]) -> tuple[str, ...]:
-    return tuple(name for name in dict.fromkeys(modules) if name.partition(".")[0] in _PRELOADABLE)

@@ -12,7 +12,7 @@ from support.plain_class import check
 
 from fermi_edu.errors import UserError
 from fermi_edu.grading import launcher as launching
-from fermi_edu.grading.launcher import Launcher, Setup
+from fermi_edu.grading.launcher import Launcher, Setup, head_start
 from fermi_edu.grading.limits import MB
 
 pytestmark = needs_confinement
@@ -95,6 +95,11 @@ def test_a_class_inside_the_installation_is_still_shut(checkout, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(checkout / "site-packages"))
     with Launcher(Setup(hidden=(str(inside),))) as own:
         assert outcome(own, f"open({str(inside / 'class-secret')!r})") == ["PermissionError"]
+    with head_start(True, inside) as early:
+        assert not early.adopt(Setup(confined=False))
+        assert early.adopt(Setup(hidden=(str(inside),)))
+        assert outcome(early, f"open({str(inside / 'class-secret')!r})") == ["PermissionError"]
+        assert not early.adopt(Setup())
 
 
 def test_another_submissions_folder_is_out_of_reach(launcher):

@@ -66,17 +66,18 @@ def _fork_on_request(server: Server, control: socket.socket, setup: dict[str, An
     confinement = None
     if setup["confined"]:
         from fermi_edu.grading.kernel.confine import Confinement
-
-        confinement = Confinement(Path(setup["scratch"]), map(Path, setup["hidden"]))
     prctl = ctypes.CDLL(None).prctl
     prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     groups: set[int] = set()
-    loaded: list[str] = []
+    loaded = set(setup["preload"])
     try:
         while True:
-            modules, (descriptor,) = channel.receive(control)
-            if modules and modules != loaded:
-                _preload(server, loaded := modules)
+            request, (descriptor,) = channel.receive(control)
+            if modules := [name for name in request["preload"] if name not in loaded]:
+                _preload(server, modules)
+                loaded.update(modules)
+            if setup["confined"] and not confinement:
+                confinement = Confinement(Path(setup["scratch"]), map(Path, request["hidden"]))
             _reap(os.WNOHANG)
             groups = {group for group in groups if _signal(group, 0)}
             with socket.socket(fileno=descriptor) as connection:
