@@ -90,6 +90,9 @@ class Writer:
         by_id = {ids[entry.student]: entry for entry in entries}
         self._add_missing_rows(list(by_id))
         self._update(Submitted, [{"id": key, "timestamp": e.timestamp} for key, e in by_id.items() if e.timestamp])
+        # As in nbgrader, a regrade forgets the late penalty. The course's policy, if it still has one, sets it again.
+        regraded = update(SubmittedNotebook.__table__).where(SubmittedNotebook.assignment_id.in_(list(by_id)))
+        self._session.execute(regraded.values(late_submission_penalty=None))
 
         grades = []
         for row in self._rows(Grade, list(by_id), Grade.manual_score, Grade.needs_manual_grade):

@@ -11,6 +11,7 @@ from nbgrader.utils import compute_checksum, parse_utc
 from fermi_edu.grading.assignment import Assignment
 from fermi_edu.grading.execute import Job, Run
 from fermi_edu.grading.folders import Files, digest, overlay, read_files
+from fermi_edu.grading.inert_files import inert_files
 from fermi_edu.grading.intake import HandIn, take_in
 from fermi_edu.grading.marking import Marked, mark_notebook
 from fermi_edu.grading.sanitise import sanitise
@@ -97,7 +98,8 @@ class Submission:
             hand_in=self._seen,
             tests=assignment.freshness.tests,
         )
-        return record, entry, overlay(overlay(self._files, run.files), notebooks)
+        files = inert_files(overlay(self._files, run.files), assignment.source_files)
+        return record, entry, overlay(files, notebooks)
 
     def _published(self, notebook: NotebookNode) -> bytes:
         for output_filter in self.assignment.output_filters:

@@ -1,6 +1,7 @@
 """A whole class: what is recorded, what a regrade keeps, and what survives a failure."""
 
 import errno
+import io
 import os
 import signal
 import sqlite3
@@ -12,7 +13,9 @@ from contextlib import closing
 import nbformat
 import psutil
 import pytest
+from PIL import Image
 from support.engine import CONFINABLE, errors, needs_confinement
+from support.jupyterlab import browser
 from support.plain_class import RIGHT, WRONG, PlainClass, check, essay, given, homework, notebook, task
 from typer.testing import CliRunner
 
@@ -145,6 +148,45 @@ c.Autograde.exclude_overwriting = {"hw": ["own.txt"]}
     assert not (tmp_path / "gradebook.db").exists()
     with group.course.gradebook() as gradebook:
         assert gradebook.find_submission("hw", "ann").late_submission_penalty == 6
+
+    path = tmp_path / "nbgrader_config.py"
+    path.write_text(path.read_text().replace('c.LateSubmissionPlugin.penalty_method = "zero"', ""))
+    group.course = open_course(tmp_path)
+    group.hand_in("ann")
+    grade(group)
+    with group.course.gradebook() as gradebook:
+        assert gradebook.find_submission("hw", "ann").late_submission_penalty == 0
+
+
+def test_no_file_of_a_students_runs_a_script_when_formgrader_serves_it(tmp_path):
+    script = "<script>window.ran = 1</script>"
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="77" height="20">{script}<rect width="77" height="20"/></svg>'
+    xhtml = f'<html xmlns="http://www.w3.org/1999/xhtml">{script}</html>'
+    group = PlainClass(tmp_path)
+    (group.course.source("hw") / "notes.html").write_text("<b>The instructor's own</b>")
+    folder = group.hand_in("ann", last=[f"open('made.html', 'w').write({script!r})"]).parent
+    own = {
+        "page.HTM": script.encode(),
+        "page.xml": xhtml.encode(),
+        "a.svg": svg.encode(),
+        "b.svg": svg.encode("utf-16"),
+    }
+    for name, content in own.items():
+        (folder / name).write_bytes(content)
+    grade(group)
+    graded = group.course.autograded("hw", "ann")
+    names = {"hw.ipynb", "notes.html", "made.html.txt", "page.HTM.txt", "page.xml.txt", "a.svg", "b.svg"}
+    assert {path.name for path in graded.iterdir()} == names
+    (graded / "view.html").write_text('<img src="a.svg">')
+    with browser() as chromium:
+        page = chromium.new_page()
+        for name in ("a.svg", "b.svg"):
+            for place, ran in ((folder, 1), (graded, None)):
+                page.goto((place / name).as_uri())
+                assert page.evaluate("window.ran") == ran
+        page.goto((graded / "view.html").as_uri())
+        assert page.evaluate("document.images[0].naturalWidth") == 77
+        assert Image.open(io.BytesIO(page.locator("img").screenshot())).getpixel((38, 10))[:3] == (0, 0, 0)
 
 
 def test_a_missing_notebook_is_no_zero_and_the_other_is_graded(tmp_path):
