@@ -8,7 +8,6 @@ student's right score to DIR/expected.json. Without it, a class with one figure 
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -21,12 +20,12 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
-from support.plain_class import PATH_WITH_PYTHON, RIGHT, WRONG, PlainClass, homework
+from support.plain_class import RIGHT, WRONG, PlainClass, homework
 
 from fermi_edu.classroom.demo import choose_page, simulate_class
 from fermi_edu.grading.course import open_course
+from fermi_edu.programs import put_own_programs_on_path
 
-ENVIRONMENT = os.environ | {"PATH": PATH_WITH_PYTHON}
 FIGURE = """import matplotlib.pyplot as plt
 import numpy as np
 from scipy import stats
@@ -36,7 +35,7 @@ plt.plot(x, stats.gamma.pdf(x, 3));"""
 
 def make_plain(folder: Path, students: int, script: Path | None) -> tuple[str, dict[str, float]]:
     if script:
-        subprocess.run([sys.executable, script, folder, "--students", str(students)], env=ENVIRONMENT, check=True)
+        subprocess.run([sys.executable, script, folder, "--students", str(students)], check=True)
         return "hw", json.loads((folder / "expected.json").read_text())
     group = PlainClass(folder, homework(FIGURE))
     expected = {f"s{number:04}": 5.0 * (number % 4 > 0) for number in range(students)}
@@ -55,7 +54,7 @@ def run(folder: Path, *command: str) -> tuple[float, float]:
     began, peak = time.perf_counter(), 0
     log = folder.with_name("log.txt")
     with log.open("wb") as file:
-        process = psutil.Popen([sys.executable, "-m", *command], cwd=folder, env=ENVIRONMENT, stdout=file, stderr=file)
+        process = psutil.Popen([sys.executable, "-m", *command], cwd=folder, stdout=file, stderr=file)
     while True:
         with suppress(psutil.TimeoutExpired):
             if process.wait(0.5):
@@ -94,6 +93,7 @@ def main() -> None:
     parser.add_argument("--our-students", type=int, nargs="*", default=[200])
     parser.add_argument("--nbgrader-up-to", type=int, default=200, help="the largest class that nbgrader is given")
     options = parser.parse_args()
+    put_own_programs_on_path()
 
     print("| Assignment | Students | `fermi-edu grade` | Peak memory | Run again | `nbgrader autograde` | Speed-up |")
     print("|---|--:|--:|--:|--:|--:|--:|")

@@ -18,7 +18,7 @@ from nbformat.v4 import new_code_cell
 from support import lms
 from support.engine import needs_confinement
 from support.lms_class import MEI, SAM, ZOE, read_rows
-from support.plain_class import PATH_WITH_PYTHON, WRONG, PlainClass
+from support.plain_class import WRONG, PlainClass
 from support.screening import NAME, NO_BASE_RATE, answered, blocks, follow_the_page, numbers_for, run
 
 from fermi_edu.classroom.gradescope.build import build_autograder
@@ -119,7 +119,7 @@ def test_the_report_and_the_feedback_on_declared_questions(folder):
     assert "seen: []" in spy and hidden_case.partition("(")[2] not in spy
 
 
-def on_gradescope(archive, root, notebook, path=PATH_WITH_PYTHON):
+def on_gradescope(archive, root, notebook, path=None):
     """Lay the folders out as Gradescope does, and run the autograder."""
     with zipfile.ZipFile(archive) as opened:
         opened.extractall(root / "source")
@@ -128,7 +128,7 @@ def on_gradescope(archive, root, notebook, path=PATH_WITH_PYTHON):
     for name in ("submission", "results"):
         (root / name).mkdir()
     (root / "submission/My work (1).ipynb").write_text(json.dumps(notebook))
-    environment = os.environ | {"PATH": path, "FERMI_EDU_PREFIX": str(root / "not set up")}
+    environment = os.environ | {"PATH": path or os.environ["PATH"], "FERMI_EDU_PREFIX": str(root / "not set up")}
     subprocess.run([root / "run_autograder"], cwd=root, env=environment, check=True)
     return json.loads((root / "results/results.json").read_text())
 

@@ -1,8 +1,8 @@
 """Stock nbgrader and fermi-edu grade the same class, and must leave the same things behind."""
 
 import base64
+import contextlib
 import io
-import os
 import shutil
 import subprocess
 import sys
@@ -12,7 +12,7 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 from PIL import Image
 from support.engine import CONFINABLE
-from support.plain_class import PATH_WITH_PYTHON, RIGHT, WRONG, PlainClass, check, essay, homework, task
+from support.plain_class import RIGHT, WRONG, PlainClass, check, essay, given, homework, notebook, task
 
 from fermi_edu.grading.batch import grade_class
 from fermi_edu.grading.course import open_course
@@ -50,8 +50,7 @@ TOUR = [
 
 
 def nbgrader(root, *words):
-    environment = os.environ | {"PATH": PATH_WITH_PYTHON}
-    subprocess.run([sys.executable, "-m", "nbgrader", *words, "--quiet"], cwd=root, env=environment, check=True)
+    subprocess.run([sys.executable, "-m", "nbgrader", *words, "--quiet"], cwd=root, check=True)
 
 
 @pytest.fixture(scope="module")
@@ -129,3 +128,35 @@ def test_nbgraders_feedback_works_afterwards(both):
     page = (both[0].course.feedback("hw", "right") / "hw.html").read_text(encoding="utf-8")
     assert "Score: 5.5 / 11.0" in page
     assert "data:image/png;base64" in page
+
+
+AUTOTESTS = """
+python3:
+  setup: "pass"
+  hash: "str({{snippet}})"
+  dispatch: "type({{snippet}})"
+  normalize: "str({{snippet}})"
+  check: 'assert {{snippet}} == "{{value}}", "{{message}}"'
+  success: "print('Success')"
+  templates:
+    default:
+      - {test: "{{snippet}}", fail: "wrong value"}
+"""
+
+
+def test_a_header_a_footer_and_autotests_count_as_in_nbgrader(tmp_path):
+    ours = tmp_path / "ours"
+    ours.mkdir()
+    (ours / "autotests.yml").write_text(AUTOTESTS)
+    nbformat.write(notebook(given("header", "SEVEN = 7")), ours / "header.ipynb")
+    nbformat.write(notebook(check("footer", "assert root(SEVEN**2) == 7", 8)), ours / "footer.ipynb")
+    config = "".join(f"c.IncludeHeaderFooter.{end} = '{end}.ipynb'\n" for end in ("header", "footer"))
+    with contextlib.chdir(ours):
+        group = PlainClass(ours, homework(check("auto", "### AUTOTEST double(SEVEN)", 4)), config)
+    group.hand_in("doubles", RIGHT | {"root": WRONG["root"]})
+    group.hand_in("roots", RIGHT | {"double": WRONG["double"]})
+    stock = shutil.copytree(ours, tmp_path / "stock")
+    nbgrader(stock, "autograde", "hw")
+    with open_course(stock).gradebook() as gradebook:
+        theirs = {found.student_id: found.score for found in gradebook.assignment_submissions("hw")}
+    assert grade_class(group.course, "hw", confined=CONFINABLE).scores == theirs == {"doubles": 6, "roots": 11}

@@ -25,6 +25,8 @@ import nbformat
 import pytest
 from playwright.sync_api import sync_playwright
 
+from fermi_edu.programs import put_own_programs_on_path
+
 PATIENCE = 120  # seconds; reached only when something is broken, however busy the machine
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 SETTINGS = {
@@ -70,6 +72,7 @@ def browser():
 def jupyterlab(folder, *options, env=None):
     """Serve a folder on loopback, with its own settings. `options` add to its command, `env` to its environment."""
     chromium_path()
+    put_own_programs_on_path()
     with tempfile.TemporaryDirectory(prefix="jupyterlab-", ignore_cleanup_errors=True) as scratch:
         home, token = Path(scratch), secrets.token_hex(16)
         for plugin, settings in SETTINGS.items():
@@ -79,7 +82,6 @@ def jupyterlab(folder, *options, env=None):
         folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         folders += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
         environment = os.environ | {name: str(home / name) for name in folders} | {"JUPYTER_TOKEN": token}
-        environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
         command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--ip=127.0.0.1", "--port=0", "--allow-root"]
         command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
         command += ["--ServerApp.jpserver_extensions=jupyter_lsp=False", *options]

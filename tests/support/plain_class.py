@@ -1,8 +1,6 @@
 """Builds a plain nbgrader class, with invented students, that uses nothing from fermi_edu."""
 
 import copy
-import os
-import sys
 from pathlib import Path
 from unittest import mock
 
@@ -14,7 +12,6 @@ from nbgrader.converters import GenerateAssignment
 from fermi_edu.grading.course import open_course
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-PATH_WITH_PYTHON = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
 
 def _marked(cell, grade_id, **flags):
