@@ -17,6 +17,7 @@ from fermi_edu.questions.calls import source_of
 from fermi_edu.questions.collect import collect
 from fermi_edu.questions.declare import Implementation
 from fermi_edu.questions.student_data import ID_VARIABLE
+from fermi_edu.questions.verdict import Verdict
 
 ESSAY = "This answer was written by a simulated student, so that there is something to mark in formgrader."
 _IMPORTS = {
@@ -45,6 +46,7 @@ class Simulator:
         if self.questions.student_data:
             answer_cell(notebook, "student_id").source = f"{ID_VARIABLE} = {student!r}  # a simulated student"
         spoiled: set[str] = set()  # names that the model solution defines, and that this student has otherwise
+        typed: dict[str, Any] = {ID_VARIABLE: student}  # what was given in place of the model solution
         for cell in notebook.cells:
             question = self.questions.get(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
             if question is None:
@@ -60,7 +62,10 @@ class Simulator:
             spoiled |= _names(model, ast.Store)
             for implementation in [question.reference] if right else _likely_mistakes(question, rng):
                 if attempt := self._attempt(question, implementation, student, rng):
-                    cell.source, score = attempt[0], score + attempt[1]
+                    cell.source, earned = attempt
+                    exec(cell.source, typed)
+                    # A slip that is carried from an earlier answer costs nothing more.
+                    score += _judged(question, typed, self.secret).score if question.builds_on else earned
                     break
         return notebook, round(score, 2)
 
@@ -105,8 +110,12 @@ def _scored(question: Question, cell: str, secret: str, student: str) -> tuple[s
     """None if the cell fails to run on its own, as a mistake does that leans on its file's helpers."""
     namespace: dict[str, Any] = {ID_VARIABLE: student}
     exec(cell, namespace)
-    verdict = judge(question, collect(question.request(secret), namespace), secret)
+    verdict = _judged(question, namespace, secret)
     return (cell, verdict.score) if verdict.outcome in ("right", "mistake") else None
+
+
+def _judged(question: Question, namespace: dict[str, Any], secret: str) -> Verdict:
+    return judge(question, collect(question.request(secret), namespace), secret)
 
 
 @cache
