@@ -8,15 +8,15 @@ import tempfile
 import webbrowser
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Literal
 
 from fermi_edu.errors import UserError
-from fermi_edu.workshop.client import knock
+from fermi_edu.workshop.connection import knock
 
-_REINSTALL = "Install fermi-edu again in the way that you did at first, into a new environment if this comes back."
+# Installing over the top would mend nothing, since pip takes a damaged package for a sound one.
+_REINSTALL = "Install fermi-edu afresh, in a new environment. If you use bootstrap.py, just delete its folder .venv."
 _LEAST_FREE = 100_000_000  # bytes
 _KERNEL_PATIENCE = 120  # seconds; the first import of matplotlib lists every font on the machine
 _FIRST_CELL = """
@@ -37,23 +37,27 @@ class Finding:
 
 def examine(folder: Path, board: str | None = None) -> Iterator[Finding]:
     """`folder` is the workspace, or where it will be made."""
-    examinations: dict[str, Callable[[], Finding]] = {
-        "the packages": packages,
-        "JupyterLab": jupyterlab,
-        "this folder": partial(room_to_save, folder),
-        "your workspace": partial(workspace, folder),
-        "local connections": loopback,
-        "the notebooks' Python": kernel,
-        "your browser": browser,
-        "confinement": confinement,
-    }
+    yield _try("the packages", packages)
+    yield (maths := _try("NumPy and SciPy", maths_libraries))
+    yield _try("JupyterLab", jupyterlab)
+    yield _try("this folder", room_to_save, folder)
+    yield (connections := _try("local connections", loopback))
+    if "fault" in (maths.level, connections.level):
+        yield Finding("note", "Your workspace and its notebooks cannot be tried until that is mended.")
+    else:
+        yield _try("your workspace", workspace, folder)
+        yield _try("the notebooks' Python", kernel)
+        yield _try("confinement", confinement)
+    yield _try("your browser", browser)
     if board:
-        examinations["the live board"] = partial(live_board, board)
-    for subject, examination in examinations.items():
-        try:
-            yield examination()
-        except Exception as error:  # Anything may be broken here, and the other findings are still wanted.
-            yield Finding("fault", f"Could not look at {subject}: {type(error).__name__}: {error}", _REINSTALL)
+        yield _try("the live board", live_board, board)
+
+
+def _try(subject: str, examination: Callable[..., Finding], *arguments: object) -> Finding:
+    try:
+        return examination(*arguments)
+    except Exception as error:  # Anything may be broken here, and the other findings are still wanted.
+        return Finding("fault", f"Could not look at {subject}: {type(error).__name__}: {error}", _REINSTALL)
 
 
 def packages() -> Finding:
@@ -70,6 +74,17 @@ def packages() -> Finding:
     if wrong:
         return Finding("fault", f"Some packages are not right: {'; '.join(wrong)}.", _REINSTALL)
     return Finding("fine", f"Python {sys.version.split()[0]} has every package that the course needs.")
+
+
+def maths_libraries() -> Finding:
+    """In another process, because compiled code that is damaged, or made for another processor, kills its own."""
+    for name, module in {"NumPy": "numpy", "SciPy": "scipy.special"}.items():
+        tried = subprocess.run([sys.executable, "-Pc", f"import {module}"], capture_output=True, errors="replace")
+        if tried.returncode:
+            last_words = tried.stderr.strip().rpartition("\n")[2] or "it crashes Python"
+            what = f"{name}, which does the course's maths, is missing or damaged ({last_words})."
+            return Finding("fault", what, _REINSTALL)
+    return Finding("fine", "NumPy and SciPy load.")
 
 
 def jupyterlab() -> Finding:
@@ -102,10 +117,10 @@ def workspace(folder: Path) -> Finding:
 
     if (found := find_workspace(folder)) is None:
         return Finding("note", "There is no workspace here yet.", "`fermi-edu start` makes one.")
-    packages = {*sys.stdlib_module_names, "fermi_edu", "ipywidgets", "matplotlib", "numpy", "pandas", "scipy"}
-    for place in sorted({(found / path).parent for path in notebooks_in(found)}):
+    imported = {*sys.stdlib_module_names, "fermi_edu", "ipywidgets", "matplotlib", "numpy", "pandas", "scipy"}
+    for place in sorted({found, *((found / path).parent for path in notebooks_in(found))}):
         for file in place.glob("*.py"):
-            if file.stem in packages:
+            if file.stem in imported:
                 return Finding("fault", f"Your file {file} hides Python's own `{file.stem}`.", "Give it another name.")
     if unreadable := [row.path for row in progress_in(found) if row.problem]:
         advice = "Move any damaged file out of the way. `fermi-edu start` then puts a blank one back."
@@ -126,8 +141,6 @@ def kernel() -> Finding:
     """Start the Python that notebooks get, which need not be this one, and run a notebook's first cell in it."""
     from jupyter_client.manager import KernelManager
 
-    if loopback().level == "fault":
-        return Finding("note", "A notebook cannot be tried until local connections work.")
     manager = KernelManager(kernel_name="python3")
     assert manager.kernel_spec is not None
     advice = _REINSTALL
@@ -137,7 +150,8 @@ def kernel() -> Finding:
             f"Move the folder {manager.kernel_spec.resource_dir} somewhere else, and they will use this one."
         )
     try:
-        manager.start_kernel(stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        # Not in the current folder, whose files could hide a package here but never from a notebook.
+        manager.start_kernel(cwd=Path(__file__).anchor, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         client = manager.client()
         client.start_channels()
         try:

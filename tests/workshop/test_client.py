@@ -7,7 +7,7 @@ import time
 import pytest
 
 from fermi_edu.notebooks import Checker, checks
-from fermi_edu.workshop import client, join, leave
+from fermi_edu.workshop import client, connection, join, leave
 from fermi_edu.workshop.board.server import Board
 
 
@@ -16,7 +16,7 @@ def fresh_kernel(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(checks, "listeners", [])
     monkeypatch.setattr(client, "_RETRY", 0.02)
-    monkeypatch.setattr(client, "_PATIENCE", 120)
+    monkeypatch.setattr(connection, "_PATIENCE", 120)
     yield
     (tmp_path / client.MEMBERSHIP_FILE).unlink(missing_ok=True)
 
@@ -100,6 +100,7 @@ def test_checks_made_while_the_board_is_down_arrive_when_it_is_back(server):
     server.stop()
     assert check("minutes_in_a_day", 1440).outcome == "right"
     assert "No board answers" in join(server.live.address).body
+    assert "not answering" in repr(join())
     server.start()
     wait_for_tallies(server.live, {"minutes_in_a_day": (1, 0)})
 
@@ -115,16 +116,27 @@ def test_leaving_stops_reports_and_erases(board, received):
     assert [action for action, _ in received].count("check") == 1
 
 
-def test_a_membership_lapses(board, tmp_path):
+def test_a_notebook_stops_sending_to_a_board_that_has_forgotten_it(board, received, tmp_path):
     join(board.address)
+    board.ask("leave", json.loads((tmp_path / client.MEMBERSHIP_FILE).read_text())["membership"]["key"])
+    assert "no longer knows you" in join().body
+    assert "nothing is sent" in repr(join())
+    assert [action for action, _ in received] == ["knock", "join", "leave", "phone"]
+
+
+def test_a_membership_lapses_and_its_owner_comes_back_as_the_same_person(board, tmp_path):
+    join(board.address, "Ada")
     stored = json.loads((file := tmp_path / client.MEMBERSHIP_FILE).read_text())
     stored["membership"]["joined_at"] -= 4 * 86_400
     file.write_text(json.dumps(stored))
     assert "nothing is sent" in repr(join())
+    assert "as Ada" in repr(join(board.address))
+    assert board.facilitate("projector")["people"] == 1
 
 
 def test_a_slip_gets_a_note_and_joins_nothing(board, received):
     assert "room code" in join(board.code, "Ada").body
+    assert "Check the address" in join(f"[{board.address}").body
     assert "not this room" in join(f"127.0.0.1:{board.port}/AEIOU", "Ada").body
     assert "nothing is sent" in repr(join())
     assert "Ada" not in str(received)

@@ -6,20 +6,40 @@ from importlib import metadata
 from types import SimpleNamespace
 
 import nbformat
+import pytest
 from support.command import fermi_edu
 
 from fermi_edu.notebooks.workspace import refresh
 from fermi_edu.workshop import doctor
 
 
+def faults(report):
+    return [line.removeprefix("FIX").strip() for line in report.split("\n") if line.startswith("FIX")]
+
+
 def test_a_sound_machine_is_ready_and_a_wrong_room_code_is_named(board, tmp_path):
+    for name in ("random.py", "numpy.py"):  # Outside the workspace, these hide nothing from a notebook.
+        (tmp_path / name).touch()
     report = fermi_edu("doctor", "--board", f"127.0.0.1:{board.port}/AEIOU", cwd=tmp_path, expect=1)
-    assert [line for line in report.split("\n") if line.startswith("FIX")] == [
-        "FIX   That is not this room's code. Look at the projector again."
-    ]
+    assert faults(report) == ["That is not this room's code. Look at the projector again."]
     assert "A notebook starts" in report
     assert doctor.live_board(board.address).level == "fine"
     assert board.facilitate("projector")["people"] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "cause"),
+    [
+        ("NumPy", "raise ImportError('Pages of advice.\\nDLL load failed')", "DLL load failed"),
+        ("SciPy", "import os; os._exit(132)", "it crashes Python"),
+    ],
+)
+def test_a_damaged_maths_library_is_the_one_fault_named(name, damage, cause, board, tmp_path, monkeypatch):
+    (tmp_path / f"{name.lower()}.py").write_text(damage)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    report = fermi_edu("doctor", "--board", board.address, cwd=tmp_path, expect=1)
+    assert faults(report) == [f"{name}, which does the course's maths, is missing or damaged ({cause})."]
+    assert "new environment" in report and "The live board answers" in report and "Traceback" not in report
 
 
 def test_a_kernel_left_by_another_python_is_traced_to_its_folder(tmp_path, monkeypatch):
@@ -57,6 +77,6 @@ def test_nowhere_to_save(tmp_path, monkeypatch):
 
 def test_one_broken_examination_does_not_hide_the_others(tmp_path, monkeypatch):
     monkeypatch.setattr(doctor, "kernel", lambda: __import__("left_out_of_the_stick"))
-    *_, broken, _, last = doctor.examine(tmp_path)
+    *_, broken, following, _ = doctor.examine(tmp_path)
     assert broken.level == "fault" and "left_out_of_the_stick" in broken.what
-    assert "confined" in last.what
+    assert "confined" in following.what
