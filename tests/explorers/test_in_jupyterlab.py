@@ -148,9 +148,12 @@ def test_a_learner_works_through_a_notebook_and_opens_it_again(tmp_path):
             Shown(page, 0).shows("Beta(32.5, 11.8)")
             expect(Shown(page, 0).picture.get_by_role("img")).to_be_visible()
             expect(Shown(page, 0).cell.get_by_text("This is a saved picture")).to_be_visible()
+            failure = Shown(page, 0).cell.get_by_text("model not found")
+            expect(failure).to_be_attached()
+            expect(failure).to_be_hidden()
 
     saved = nbformat.read(tmp_path / "a.ipynb", as_version=4)
-    assert [output.output_type for output in saved.cells[0].outputs] == ["display_data"] * 2
+    assert [output.output_type for output in saved.cells[0].outputs] == ["display_data"] * 3
     exported, _ = HTMLExporter().from_notebook_node(saved)
     assert exported.count('class="fermi-marks"') == 3
     assert "Beta(32.5, 11.8)" in exported

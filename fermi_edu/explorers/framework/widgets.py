@@ -18,10 +18,13 @@ if TYPE_CHECKING:
 
 _LONG_LABEL = 23  # characters; past this, two sliders to a row would be too short to drag
 
-# A reopened notebook has the picture but no controls. This note says what to do, and live controls hide it.
-_WAKE_NOTE = (
-    '<div class="fermi-wake-note">This is a saved picture. <b>Run the cell in JupyterLab</b> to get its controls.</div>'
-)
+# A reopened notebook has the picture but no controls. This note says what to do, in place of JupyterLab's "model not
+# found". Live controls hide it: those of its own cell in JupyterLab, and any on the page elsewhere.
+_WAKE_NOTE = """<div class="fermi-wake-note"><style>
+.jp-OutputArea-child:has(.fermi-wake-note) + :has(> .jupyter-widgets):not(:has(.fermi-controls)),
+.jp-OutputArea-child:has(.fermi-wake-note):has(+ * .fermi-controls) { display: none }
+.jp-OutputArea-child .fermi-wake-note { display: block }
+</style>This is a saved picture. <b>Run the cell in JupyterLab</b> to get its controls.</div>"""
 _HIDE_WAKE_NOTE = "<style>.fermi-wake-note { display: none }</style>"
 
 
@@ -58,6 +61,7 @@ class LiveDisplay:
         picture = self._picture()
         # The plain text stands in for the controls wherever there is no kernel.
         stand_in = {"text/plain": f"Starting values: {self.explorer!r}"}
+        display({"text/html": _WAKE_NOTE}, raw=True)
         display(self.box._repr_mimebundle_() | stand_in, raw=True)
         self.output.display(picture, raw=True)
 
@@ -67,7 +71,7 @@ class LiveDisplay:
 
     def _picture(self) -> dict[str, str]:
         view = self.explorer.view()
-        return {"text/html": _WAKE_NOTE + view.html(), "text/plain": view.description}
+        return {"text/html": view.html(), "text/plain": view.description}
 
     def _write_widgets(self) -> None:
         values = self.explorer.values
@@ -127,7 +131,10 @@ class LiveDisplay:
             button.on_click(lambda pressed: self.explorer.press(pressed.description))
         for button in self.buttons[:-1]:
             button.button_style = "primary"
-        # Reset alone tucks into the last column; with other buttons it shares a row of their own.
-        first_column, justify = (1, "center") if len(self.buttons) > 1 else (-2, "flex-end")
-        layout = {"grid_area": f"auto / {first_column} / auto / -1", "justify_content": justify, "flex_flow": "wrap"}
-        return widgets.Box(self.buttons, layout=layout)
+        # Reset keeps to the right, where it is not pressed by accident. Alone, it tucks into the last column.
+        for button in (self.buttons[0], self.buttons[-1]):
+            button.layout.margin = "2px 2px 2px auto"
+        first_column = 1 if len(self.buttons) > 1 else -2
+        return widgets.Box(
+            self.buttons, layout={"grid_area": f"auto / {first_column} / auto / -1", "flex_flow": "wrap"}
+        )
