@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 MB = 1_000_000
 
+CELL_SECONDS = 60  # what `init` gives a class, and so what `check` allows
 CELL_TEXT = 100_000  # characters that one cell may print
 CELL_OUTPUTS = 200
 CELL_DISPLAY = 5 * MB  # figures and other rich output of one cell

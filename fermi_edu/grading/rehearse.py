@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 from fermi_edu.errors import UserError
 from fermi_edu.grading.intake import HandIn, read_hand_in
+from fermi_edu.grading.limits import CELL_SECONDS
 from fermi_edu.grading.scripts import flags
 from fermi_edu.grading.single import run_notebook
 from fermi_edu.grading.store import Mark
@@ -41,7 +42,7 @@ def rehearse(path: Path, hand_out: Path | None = None) -> Rehearsal:
     hand_in = read_hand_in(path, template, template)
     if not isinstance(hand_in, HandIn):
         raise UserError(f"{path} could not be graded. {hand_in.cause}")
-    marked = run_notebook(hand_in.notebook, path.parent, seconds=300)
+    marked = run_notebook(hand_in.notebook, path.parent, seconds=CELL_SECONDS)
     if not marked.marks:
         raise UserError(f"{path} has no checks in it. If it had when you got it, name the original with --hand-out.")
     cells = {flags(cell)["grade_id"]: cell for cell in marked.notebook.cells if flags(cell).get("grade")}
