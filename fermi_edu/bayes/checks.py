@@ -3,6 +3,7 @@
 Everything becomes float64 at the door, so small integer types cannot overflow later.
 """
 
+import itertools
 import math
 import sys
 from collections.abc import Iterator, Mapping, Set, ValuesView
@@ -98,9 +99,9 @@ def values(name: str, data: Any) -> Array:
     """A number, list, array or pandas column as a one-dimensional array of finite floats."""
     if isinstance(data, Iterator | ValuesView):
         data = list(data)
-    if data is None or isinstance(data, str | bytes | Mapping | Set) or hasattr(data, "cdf") or callable(data):
+    if data is None or isinstance(data, str | bytes | Mapping | Set) or hasattr(type(data), "cdf") or callable(data):
         raise TypeError(f"{name} must be a number, or a list, array or column of numbers, not {describe(data)}")
-    masked = hasattr(data, "filled")
+    masked = hasattr(type(data), "filled")
     try:
         array = np.atleast_1d(data.astype(float).filled(np.nan) if masked else data)
     except ValueError:
@@ -139,6 +140,23 @@ def counts(name: str, data: Any) -> Array:
         fractional = abs(array - nearest) > 1e-14 * nearest  # forgive rounding: 0.07 * 100 is not quite 7
         refuse(name, data, fractional, "fractional", "Give whole counts, not a rate, share or average")
     return nearest
+
+
+def same_rows(columns: dict[str, Any]) -> None:
+    """Values are paired by position, which would be a mistake for pandas columns sorted or filtered differently."""
+    labelled = [(name, column.index) for name, column in columns.items() if hasattr(column, "iloc")]
+    for (name, rows), (other, other_rows) in itertools.combinations(labelled, 2):
+        if len(rows) != len(other_rows) or rows.equals(other_rows):
+            continue
+        shared = rows.isin(other_rows)
+        if shared.all() and other_rows.isin(rows).all():
+            raise ValueError(f"{name} and {other} have their rows in different orders: call .sort_index() on both")
+        # Labels 0, 1, 2, ... may be mere positions, as in a column made from a list.
+        if shared.any() and not any(np.array_equal(each, np.arange(len(each))) for each in (rows, other_rows)):
+            raise ValueError(
+                f"{name} and {other} come from different rows of their table. Filter the whole table, then take both "
+                "columns from it; or call .to_numpy() on one, to pair them by position."
+            )
 
 
 def refuse(name: str, data: Any, bad: NDArray[np.bool_], kind: str, advice: str) -> None:

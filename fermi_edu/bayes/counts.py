@@ -1,12 +1,15 @@
 """The exact distributions of future counts. `fe.predictive` makes them."""
 
+import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from fermi_edu.bayes import checks
 from fermi_edu.bayes.checks import Array
@@ -42,32 +45,48 @@ class Counts(Quantity, ABC):
 
     def pmf(self, k: ArrayLike) -> Any:
         """The probability of exactly k."""
-        return evaluate(self._frozen.pmf, k)
+        return self._at(k, lambda k: self._pmf(np.floor(k)) * (np.floor(k) == k), before=0, beyond=0)
 
     def cdf(self, k: ArrayLike) -> Any:
         """The probability of k or fewer."""
-        return evaluate(self._frozen.cdf, k)
+        return self._at(k, lambda k: self._cdf(np.floor(k)), before=0, beyond=1)
 
     def sf(self, k: ArrayLike) -> Any:
         """The probability of more than k."""
-        return evaluate(self._frozen.sf, k)
+        return self._at(k, lambda k: self._sf(np.floor(k)), before=1, beyond=0)
 
     def ppf(self, p: ArrayLike) -> Any:
         """The smallest count with at least probability p at or below it."""
-        return evaluate(lambda p: np.maximum(self._frozen.ppf(tail_probabilities(p)), 0), p)
+        return evaluate(lambda p: np.piecewise(p, [tail_probabilities(p) < 1], [self._ppf, self._most]), p)
 
     def interval(self, level: float = 0.89) -> tuple[float, float]:
         """The equal-tailed interval, ends included. Counts come in steps, so it holds at least `level`."""
         tail = (1 - checks.probability("level", level)) / 2
-        return self.ppf(tail), self.ppf(1 - tail)
+        low, high = self.ppf([tail, 1 - tail]).tolist()
+        return low, high
 
     @abstractmethod
     def to_scipy(self) -> Any:
         """The same distribution as a frozen scipy.stats object."""
 
-    @cached_property
-    def _frozen(self) -> Any:
-        return self.to_scipy()
+    @property
+    @abstractmethod
+    def _most(self) -> float:
+        """The largest count that is possible."""
+
+    @abstractmethod
+    def _pmf(self, k: Any) -> Any: ...
+    @abstractmethod
+    def _cdf(self, k: Any) -> Any: ...
+    @abstractmethod
+    def _sf(self, k: Any) -> Any: ...
+    @abstractmethod
+    def _ppf(self, p: Array) -> Any: ...
+
+    def _at(self, k: ArrayLike, formula: Callable[[Array], Array], before: float, beyond: float) -> Any:
+        """The formula for the counts that are possible, and a constant on each side of them."""
+        pieces: list[Any] = [before, beyond, math.nan, formula]
+        return evaluate(lambda k: np.piecewise(k, [k < 0, k >= self._most + 1, np.isnan(k)], pieces), k)
 
 
 @dataclass(frozen=True)
@@ -81,6 +100,10 @@ class NegativeBinomial(Counts):
         if not isinstance(self.rate, Gamma):
             raise TypeError(f"rate must be a fe.Gamma, not {checks.describe(self.rate)}")
         object.__setattr__(self, "exposure", checks.positive("exposure", self.exposure))
+
+    @property
+    def _most(self) -> float:
+        return math.inf
 
     @property
     def mean(self) -> float:
@@ -98,6 +121,49 @@ class NegativeBinomial(Counts):
     def _sample(self, n: int, rng: np.random.Generator) -> Any:
         return rng.poisson(self.rate._sample(n, rng) * self.exposure)
 
+    def _pmf(self, k: Any) -> Any:
+        from scipy import stats
+
+        def density(a: Any, b: Any, x: float) -> Any:
+            return stats.beta.pdf(x, a, b)
+
+        share = self.rate.rate / (self.rate.rate + self.exposure)
+        return self._of_beta(k, density, density) * share / (k + self.rate.shape)
+
+    def _cdf(self, k: Any) -> Any:
+        return self._of_beta(k, special.betainc, special.betaincc)
+
+    def _sf(self, k: Any) -> Any:
+        return self._of_beta(k, special.betaincc, special.betainc)
+
+    def _of_beta(self, k: Any, direct: Callable[..., Any], mirrored: Callable[..., Any]) -> Any:
+        """The chance of k or fewer is that of a Beta(shape, k + 1) lying below rate / (rate + exposure).
+
+        A share close to 1 has lost its digits, so the mirror image is used there.
+        """
+        shape, rate, total = self.rate.shape, self.rate.rate, self.rate.rate + self.exposure
+        if rate < 100 * self.exposure:
+            return direct(shape, k + 1, rate / total)
+        return mirrored(k + 1, shape, self.exposure / total)
+
+    def _ppf(self, p: Array) -> Any:
+        p = p * (1 - 1e-15)  # forgive rounding
+        if p.size > 2:
+            first, last = self._search(p.min()), self._search(p.max())
+            if last - first < 10 * p.size:  # then it is quicker to try every count
+                return first + np.searchsorted(self._cdf(np.arange(first, last)), p)
+        return [self._search(each) for each in p]
+
+    def _search(self, p: float) -> float:
+        """Double until the count is enough, then halve the gap."""
+        short, enough = -1, math.ceil(self.mean)
+        while self._cdf(float(enough)) < p:
+            short, enough = enough, 2 * enough + 1
+        while enough - short > 1:
+            middle = (short + enough) // 2
+            short, enough = (middle, enough) if self._cdf(float(middle)) < p else (short, middle)
+        return float(enough)
+
 
 @dataclass(frozen=True)
 class BetaBinomial(Counts):
@@ -112,28 +178,16 @@ class BetaBinomial(Counts):
         object.__setattr__(self, "trials", checks.whole("trials", self.trials, minimum=0))
 
     @property
+    def _most(self) -> float:
+        return self.trials
+
+    @property
     def mean(self) -> float:
         return self.trials * self.chance.mean
 
     @property
     def var(self) -> float:
         return self.trials * (self.chance.alpha + self.chance.beta + self.trials) * self.chance.var
-
-    def pmf(self, k: ArrayLike) -> Any:
-        return evaluate(lambda k: self._look_up(0, k) * (np.floor(k) == k), k)
-
-    def cdf(self, k: ArrayLike) -> Any:
-        return evaluate(lambda k: self._look_up(1, k), k)
-
-    def sf(self, k: ArrayLike) -> Any:
-        return evaluate(lambda k: self._look_up(2, k), k)
-
-    def ppf(self, p: ArrayLike) -> Any:
-        def search(p: Array) -> Array:
-            count = np.searchsorted(self._table[1][1:], tail_probabilities(p) * (1 - 1e-12))  # forgive rounding
-            return np.where(p == 1, float(self.trials), count)
-
-        return evaluate(search, p)
 
     def to_scipy(self) -> Any:
         from scipy import stats
@@ -143,13 +197,21 @@ class BetaBinomial(Counts):
     def _sample(self, n: int, rng: np.random.Generator) -> Any:
         return rng.binomial(self.trials, self.chance._sample(n, rng))
 
-    def _look_up(self, column: int, k: Array) -> Array:
-        row = np.floor(np.nan_to_num(k)).clip(-1, self.trials + 1).astype(int) + 1
-        return np.where(np.isnan(k), k, self._table[column][row])
+    def _pmf(self, k: Any) -> Any:
+        return self._table[0][k.astype(int)]
+
+    def _cdf(self, k: Any) -> Any:
+        return self._table[1][k.astype(int)]
+
+    def _sf(self, k: Any) -> Any:
+        return self._table[2][k.astype(int)]
+
+    def _ppf(self, p: Array) -> Any:
+        return np.searchsorted(self._table[1], p * (1 - 1e-12))  # forgive rounding
 
     @cached_property
     def _table(self) -> tuple[Array, Array, Array]:
-        """pmf, cdf and sf of -1, 0, ..., trials + 1, from the ratio of each probability to the one before.
+        """pmf, cdf and sf of 0, 1, ..., trials, from the ratio of each probability to the one before.
 
         SciPy sums the probabilities afresh for every question, and its sf loses the far tail.
         """
@@ -158,6 +220,6 @@ class BetaBinomial(Counts):
         k = np.arange(self.trials)
         ratios = (self.trials - k) / (k + 1) * (k + self.chance.alpha) / (self.trials - k - 1 + self.chance.beta)
         logs = np.append(0, np.cumsum(np.log(ratios)))
-        weights = np.pad(np.exp(logs - logs.max()), 1)
+        weights = np.exp(logs - logs.max())
         below, above = np.cumsum(weights), np.cumsum(weights[::-1])[::-1]
         return weights / below[-1], below / below[-1], np.append(above[1:], 0) / above[0]

@@ -106,9 +106,11 @@ class Distribution(Quantity, ABC):
     def _sample(self, n: int, rng: np.random.Generator) -> Array: ...
 
     def _require(self, **rules: Callable[[str, Any], float]) -> None:
-        """Check each parameter and store it as a float."""
+        """Check each parameter and store it as a float. Every family calls this when it is made."""
         for name, rule in rules.items():
             object.__setattr__(self, name, rule(name, getattr(self, name)))
+        if self.prior or self.origin:
+            self._follow([base for base, _ in self.origin.powers] if self.origin else [self.prior])
 
     def __repr__(self) -> str:
         listed = ", ".join(f"{name}={self._shown(name, value)}" for name, value in self.parameters.items())

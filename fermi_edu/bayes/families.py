@@ -191,8 +191,8 @@ class LogNormal(Distribution):
 
     @property
     def sd(self) -> float:
-        """mean × sqrt(exp(sigma²) - 1)."""
-        return self.mean * math.sqrt(evaluate(np.expm1, self.sigma**2))
+        """exp(mu + sigma²) × sqrt(1 - exp(-sigma²))."""
+        return evaluate(np.exp, self.mu + self.sigma**2) * math.sqrt(-math.expm1(-(self.sigma**2)))
 
     @property
     def mode(self) -> float:

@@ -10,6 +10,7 @@ from scipy.special import digamma
 from fermi_edu.bayes import checks
 from fermi_edu.bayes.checks import Array
 from fermi_edu.bayes.families import Beta, Gamma, Normal
+from fermi_edu.bayes.monte_carlo import spread
 from fermi_edu.bayes.roots import find_root
 
 Method = Literal["mm", "mle"]
@@ -29,6 +30,9 @@ def fit_beta_prior(y: ArrayLike, method: Method = "mm") -> Beta:
             )
         return Beta(mean * total, (1 - mean) * total)
     checks.refuse("y", y, (data == 0) | (data == 1), "boundary", 'Exactly 0 or 1 rules out "mle": use method="mm"')
+    if total * min(mean, 1 - mean) > 1e10:  # too narrow for the logs to resolve, and as good as Normal: divide by n
+        total *= data.size / (data.size - 1)
+        return Beta(mean * total, (1 - mean) * total)
     log_y, log_rest = np.log(data).mean(), np.log1p(-data).mean()
 
     # At the maximum, the Beta's expected log y and log(1 - y) equal those of the data.
@@ -59,7 +63,7 @@ def fit_gamma_prior(y: ArrayLike, method: Method = "mm") -> Gamma:
 def fit_normal_prior(y: ArrayLike) -> Normal:
     """The Normal with the mean and sample standard deviation of y."""
     data = _sample(y, "mm")
-    return Normal(data.mean(), data.std(ddof=1))
+    return Normal(data.sum() / data.size, spread(data))
 
 
 def _sample(y: ArrayLike, method: str) -> Array:

@@ -31,12 +31,19 @@ def hdi(x: Any, cred_level: float = 0.89, *, n_draws: int = 10_000, rng: Seed = 
     return shortest_interval(np.sort(as_simulation(x, n_draws, rng).draws), level)
 
 
+def quantile(ordered: Array, p: float) -> float:
+    """np.quantile for draws that are already sorted, which is far quicker."""
+    place = min(max(p, 0), 1) * (ordered.size - 1)
+    below, above = ordered.item(math.floor(place)), ordered.item(math.ceil(place))
+    return below + (above - below) * (place % 1)
+
+
 def shortest_interval(ordered: Array, level: float) -> Interval:
     """Slide a window that holds `level` of the sorted draws along them, and keep the narrowest."""
     inside = math.ceil(level * ordered.size * (1 - 1e-15))  # 0.07 * 100 must count as 7
-    start = np.argmin(ordered[inside - 1 :] - ordered[: ordered.size - inside + 1])
-    window = float(ordered[start]), float(ordered[start + inside - 1])
-    low, high = np.quantile(ordered, [(1 - level) / 2, (1 + level) / 2]).tolist()
+    start = int((ordered[inside - 1 :] - ordered[: ordered.size - inside + 1]).argmin())
+    window = ordered.item(start), ordered.item(start + inside - 1)
+    low, high = quantile(ordered, (1 - level) / 2), quantile(ordered, (1 + level) / 2)
     return window if window[1] - window[0] <= high - low else (low, high)  # interpolation can win among few draws
 
 
@@ -82,9 +89,13 @@ def _equally_dense(x: Beta | Gamma | LogNormal, gap: float) -> Interval:
 
 
 def _shortest_run(x: Counts, level: float) -> Interval:
-    """Try starting points all through the lower tail. Of the shortest runs of counts, keep the likeliest."""
-    lows = np.unique(x.ppf(np.linspace(0, 1 - level, 2001)))
-    below = x.cdf(lows - 1)
-    highs = x.ppf(np.minimum(below + level, 1))
-    best = np.lexsort((below - x.cdf(highs), highs - lows))[0]
-    return float(lows[best]), float(highs[best])
+    """The likeliest of the shortest runs of counts: try starts all through the lower tail, and close in."""
+    first, last = 0.0, x.ppf(1 - level)
+    while True:
+        lows = np.unique(np.linspace(first, last, 101).round())
+        below = x.cdf(lows - 1)
+        highs = x.ppf(np.minimum(below + level, 1))
+        best = np.lexsort((below - x.cdf(highs), highs - lows))[0]
+        if lows.size < 101:  # no count was skipped
+            return float(lows[best]), float(highs[best])
+        first, last = lows[max(best - 1, 0)], lows[min(best + 1, 100)]

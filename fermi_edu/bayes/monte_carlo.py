@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fermi_edu.bayes.checks import Array
-from fermi_edu.bayes.intervals import Interval, shortest_interval
+from fermi_edu.bayes.intervals import Interval, quantile, shortest_interval
 
 BATCHES = 30
 
@@ -22,21 +22,19 @@ class MonteCarloError:
     hdi: Interval = (0.0, 0.0)
 
 
-def monte_carlo_error(draws: Array, ordered: Array, level: float, n_independent: float) -> MonteCarloError:
-    """Errors from the draws as they came, and the same draws sorted."""
-    sd = spread(draws)
+def monte_carlo_error(draws: Array, ordered: Array, sd: float, level: float, n_independent: float) -> MonteCarloError:
+    """Errors from the draws as they came, the same draws sorted, and their sd."""
     if sd == 0:
         return MonteCarloError()
-    n = min(n_independent, _effective_size(draws, ordered))
+    batches = np.array_split(draws, min(BATCHES, draws.size))
+    n = min(n_independent, _effective_size(batches, ordered))
 
     def quantile_error(p: float) -> float:
         """The share of draws below a quantile is binomial, so read off the values one standard error each side."""
         step = math.sqrt(p * (1 - p) / n)
-        low, high = np.quantile(ordered, np.clip([p - step, p + step], 0, 1))
-        return float(high - low) / 2
+        return (quantile(ordered, p + step) - quantile(ordered, p - step)) / 2
 
     # An HDI settles with the cube root of n, more slowly than the rest: see how much it varies between batches.
-    batches = np.array_split(draws, min(BATCHES, draws.size))
     ends = np.array([shortest_interval(np.sort(batch), level) for batch in batches])
     shrink = (draws.size / min(n_independent, draws.size)) ** 0.5 / len(batches) ** (1 / 3)
     return MonteCarloError(
@@ -50,15 +48,19 @@ def monte_carlo_error(draws: Array, ordered: Array, level: float, n_independent:
 
 def spread(draws: Array) -> float:
     """The sample standard deviation, in units that cannot overflow when squared."""
-    width = float(np.ptp(draws))
-    return width * float(((draws - draws[0]) / width).std(ddof=1)) if width else 0.0
+    width = float(draws.max() - draws.min())
+    if width == 0:
+        return 0.0
+    offsets = draws - draws.sum() / draws.size
+    offsets /= width
+    return width * math.sqrt(offsets @ offsets / (draws.size - 1))
 
 
-def _effective_size(draws: Array, ordered: Array) -> float:
+def _effective_size(batches: list[Array], ordered: Array) -> float:
     """Neighbours in a Markov chain are alike, so its batches differ more than chance allows, and it counts for less."""
-    if draws.size < 10 * BATCHES:
-        return draws.size
-    above = draws > ordered[ordered.size // 2]
-    batch_means = [batch.mean() for batch in np.array_split(above, BATCHES)]
-    between, expected = float(np.var(batch_means, ddof=1)), float(above.var()) * BATCHES / draws.size
-    return draws.size * expected / between if between > 2 * expected else draws.size
+    n = ordered.size
+    if n < 10 * BATCHES:
+        return n
+    shares = np.array([np.count_nonzero(batch > ordered[n // 2]) / batch.size for batch in batches])
+    between, expected = float(shares.var(ddof=1)), float(shares.mean() * (1 - shares.mean())) * BATCHES / n
+    return n * expected / between if between > 2 * expected else n

@@ -44,8 +44,9 @@ def bf_predict(
     """
     name, setting = _setting(x, trials=trials, exposure=exposure, obs_sd=obs_sd)
     sizes = checks.counts(name, setting) if isinstance(x, Beta) else checks.non_negative(name, setting)
-    generator = checks.generator(rng)
-    parameter = x._sample(checks.draw_count("n", n), generator)[:, np.newaxis]
+    n, generator = checks.draw_count("n", n), checks.generator(rng)
+    checks.draw_count(f"n × the length of {name}", n * sizes.size, minimum=0)
+    parameter = x._sample(n, generator)[:, np.newaxis]
     data: NDArray[Any]
     largest = sizes.max(initial=0) * (parameter.max() if isinstance(x, Gamma) else 1)
     if largest > 1e18 and not isinstance(x, Normal):
@@ -56,7 +57,7 @@ def bf_predict(
         data = generator.poisson(parameter * sizes)
     else:
         data = generator.normal(parameter, sizes)
-    return data if np.ndim(setting) else data[:, 0]
+    return data if np.iterable(setting) else data[:, 0]
 
 
 def _setting(x: object, **given: Any) -> tuple[str, Any]:

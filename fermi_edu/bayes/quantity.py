@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NoReturn
@@ -12,9 +12,15 @@ import numpy as np
 
 from fermi_edu.bayes import checks
 
+STATISTICS = (np.mean, np.average, np.median, np.std, np.var, np.quantile, np.percentile)
+STRIDE = 16
+
 
 class Quantity:
     """Anything uncertain. One object is one quantity, however often it appears in a formula."""
+
+    _depth = 0  # how many steps of updating or arithmetic lie behind it
+    _landmark: Quantity | None = None  # the latest of those steps whose depth is a multiple of STRIDE
 
     def __add__(self, other: Quantity | float) -> Any:
         return combine(np.add, self, other)
@@ -49,6 +55,9 @@ class Quantity:
     def __neg__(self) -> Any:
         return combine(np.multiply, -1, self)
 
+    def __pos__(self) -> Any:
+        return self
+
     def __abs__(self) -> Any:
         return combine(np.absolute, self)
 
@@ -67,6 +76,26 @@ class Quantity:
         if method != "__call__" or options or operation.types[-1].endswith("?") or operation.nout != 1:
             raise TypeError(f"np.{operation.__name__} needs numbers here: take draws first, with fe.bf_draws(x)")
         return combine(operation, *operands)
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+        """NumPy would take a quantity for a sample of one, and give it back as its own median."""
+        if function in STATISTICS and not hasattr(self, "draws"):
+            raise TypeError(f"np.{function.__name__} needs draws: use fe.bf_draws(x), or fe.posterior_summary(x)")
+        return function.__wrapped__(*arguments, **options)
+
+    def _follow(self, parts: Iterable[object]) -> None:
+        """Note what this was made from."""
+        if earlier := [part for part in parts if isinstance(part, Quantity)]:
+            last = max(earlier, key=lambda part: part._depth)
+            vars(self).update(_depth=last._depth + 1, _landmark=last._landmark if last._depth % STRIDE else last)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """pickle and deepcopy recurse. Meeting a long chain's landmarks first, oldest first, keeps them shallow."""
+        landmarks, step = [], self._landmark
+        while step is not None and self._depth % STRIDE == 0:
+            landmarks.append(step)
+            step = step._landmark
+        return {"_landmarks": landmarks[::-1], **vars(self)}
 
 
 class Unnamed(Quantity):
@@ -102,6 +131,9 @@ class Estimate(Unnamed):
 
     operation: np.ufunc
     operands: tuple[Quantity | float, ...]
+
+    def __post_init__(self) -> None:
+        self._follow(self.operands)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,8 @@ def bf_draws(x: Quantity, n: int = 4000, rng: Seed = None) -> Array:
     """An array of n random draws. Give `rng` a seed or a NumPy Generator to get the same ones again."""
     if not isinstance(x, Quantity):
         raise TypeError(f"bf_draws needs a distribution or an estimate to draw from, not {checks.describe(x)}")
+    if isinstance(x, Distribution) and x.origin and len(x.origin.powers) > 1:
+        x = replace(x, origin=None)  # nothing else here shares its factors, so they need not be drawn one by one
     return Sampler(checks.draw_count("n", n), rng).draw(x)
 
 
@@ -49,11 +51,12 @@ def as_simulation(x: Any, n_draws: int, rng: Seed) -> Simulation:
 
 def first_prior(x: Distribution) -> Distribution:
     """Go back along a chain of updates to the belief before any data."""
-    while x.prior is not None:
-        x = x.prior
-    if x.origin is None:
-        return x
-    return x.origin.multiply(first_prior)
+    scale = 1.0
+    while x.prior or x.origin:
+        if x.origin:  # a posterior that was rescaled, and then updated again
+            scale, [(x, _)] = scale * x.origin.factor, x.origin.powers
+        x = x.prior or x
+    return scale * x
 
 
 class Sampler:

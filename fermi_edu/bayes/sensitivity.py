@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import special
 
 from fermi_edu.bayes import axes, checks, colours
@@ -129,19 +128,16 @@ def _percentiles(draws: Array) -> Array:
     return (np.cumsum(ties) - ties / 2)[which] / draws.size
 
 
-def _groups(places: Array, count: int) -> NDArray[np.intp]:
-    return np.unique((places * count).astype(int), return_inverse=True)[1]
-
-
 def _share(scores: Array, places: Array, n: int) -> float:
     """Group draws in which the component is nearly the same, and see how much variance is left within the groups."""
-    groups = _groups(places, math.isqrt(n))
-    means = np.bincount(groups, scores) / np.bincount(groups)
+    groups = (places * math.isqrt(n)).astype(int)
+    sizes = np.bincount(groups)  # ties leave some groups empty
+    means = np.bincount(groups, scores) / np.maximum(sizes, 1)
     left = np.var(scores - means[groups]) / np.var(scores)
-    return max(0.0, float(1 - left * (n - 1) / (n - means.size)))  # chance alone makes groups differ a little
+    return max(0.0, float(1 - left * (n - 1) / (n - np.count_nonzero(sizes))))  # chance alone makes groups differ
 
 
 def _swing(draws: Array, places: Array) -> tuple[float, float]:
-    tenths = _groups(places, 10)
-    medians = [float(np.median(draws[tenths == tenth])) for tenth in range(tenths.max() + 1)]
+    tenths = (places * 10).astype(np.int8)
+    medians = [float(np.median(draws[tenths == tenth])) for tenth in range(10) if tenth in tenths]
     return min(medians), max(medians)

@@ -33,10 +33,11 @@ def bf_fermi_simulate(
     if use not in ("posterior", "prior"):
         raise ValueError(f'use must be "posterior" or "prior", not {use!r}')
     components = _arguments(components, fun)
+    checks.same_rows(components)
     sampler = Sampler(checks.draw_count("n_draws", n_draws, minimum=2), rng, use_prior=use == "prior")
     if correlation is not None:
         correlate(sampler, components, correlation)
-    arguments = {name: draw_component(sampler, name, component) for name, component in components.items()}
+    arguments = {name: _draw_component(sampler, name, component) for name, component in components.items()}
     inputs = {
         name: each if isinstance(each, np.ndarray) else np.broadcast_to(float(each), sampler.n)
         for name, each in arguments.items()
@@ -47,7 +48,7 @@ def bf_fermi_simulate(
     return Simulation(draws, inputs, sampler.n_independent, tuple(sampler.sources.values()))
 
 
-def draw_component(sampler: Sampler, name: str, component: Any) -> Array | float:
+def _draw_component(sampler: Sampler, name: str, component: Any) -> Array | float:
     """Read-only draws of one component, or the number if it is a constant."""
     label = f"component {name!r}"
     if isinstance(component, Quantity):

@@ -11,7 +11,7 @@ from fermi_edu.bayes.counts import Counts
 from fermi_edu.bayes.display import Report, percent, rounded
 from fermi_edu.bayes.distribution import Distribution
 from fermi_edu.bayes.families import Beta
-from fermi_edu.bayes.intervals import Interval, hdi, shortest_interval
+from fermi_edu.bayes.intervals import Interval, hdi, quantile, shortest_interval
 from fermi_edu.bayes.monte_carlo import MonteCarloError, monte_carlo_error, spread
 from fermi_edu.bayes.sampling import as_simulation
 
@@ -86,7 +86,7 @@ def posterior_summary(x: Any, cred_level: float = 0.89, *, n_draws: int = 10_000
         return Summary(x.mean, x.median, x.sd, x.interval(level), hdi(x, level), level, source=x)
     simulation = as_simulation(x, n_draws, rng)
     draws, ordered = simulation.draws, np.sort(simulation.draws)
-    low, median, high = np.quantile(ordered, [(1 - level) / 2, 0.5, (1 + level) / 2]).tolist()
-    error = monte_carlo_error(draws, ordered, level, simulation.n_independent)
-    shortest = shortest_interval(ordered, level)
-    return Summary(float(draws.mean()), median, spread(draws), (low, high), shortest, level, draws.size, error)
+    low, median, high = (quantile(ordered, p) for p in ((1 - level) / 2, 0.5, (1 + level) / 2))
+    sd, shortest = spread(draws), shortest_interval(ordered, level)
+    error = monte_carlo_error(draws, ordered, sd, level, simulation.n_independent)
+    return Summary(float(draws.mean()), median, sd, (low, high), shortest, level, draws.size, error)

@@ -1,7 +1,6 @@
 """The three conjugate updates. Each posterior is a valid prior for the next batch of data."""
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,7 +28,7 @@ def beta_binom_posterior(prior: Beta, successes: ArrayLike, trials: ArrayLike) -
             f"are these {won.size} single outcomes, or {won.size} batches of {won.size}? "
             f"For single outcomes write trials=1; for batches write trials=[{won.size}] * {won.size}"
         )
-    _require_same_order(successes, trials)
+    checks.same_rows({"successes": successes, "trials": trials})
     tried = _one_each("trials", tried, "successes", won)
     lost = tried - won
     if won.size == 1 and lost[0] < 0:
@@ -48,7 +47,7 @@ def gamma_poisson_posterior(prior: Gamma, y: ArrayLike, exposure: ArrayLike | No
     """
     _require_prior(prior, Gamma)
     counts = checks.counts("y", y)
-    _require_same_order(y, exposure)
+    checks.same_rows({"y": y, "exposure": exposure})
     exposures = _one_each("exposure", checks.non_negative("exposure", 1 if exposure is None else exposure), "y", counts)
     checks.refuse("y", y, (exposures == 0) & (counts > 0), "impossible", "A count above 0 needs an exposure above 0")
     events, watched = float(counts.sum()), float(exposures.sum())
@@ -65,7 +64,7 @@ def normal_normal_posterior(prior: Normal, y: ArrayLike, obs_sd: ArrayLike) -> N
     data = checks.values("y", y)
     sds = checks.values("obs_sd", obs_sd)
     checks.refuse("obs_sd", obs_sd, sds <= 0, "zero or negative", "A standard deviation must be greater than 0")
-    _require_same_order(y, obs_sd)
+    checks.same_rows({"y": y, "obs_sd": obs_sd})
     sds = _one_each("obs_sd", sds, "y", data)
     if data.size == 0:
         return Normal(prior.mean, prior.sd, prior=prior)
@@ -85,13 +84,6 @@ def _require_prior(prior: object, family: type) -> None:
             f"the first argument of {UPDATES[family]} is the prior, which must be a fe.{family.__name__}, "
             f"not {checks.describe(prior)}.{advice}"
         )
-
-
-def _require_same_order(first: Any, second: Any) -> None:
-    """Values are paired by position, which would be a mistake for pandas columns that are sorted differently."""
-    labelled = hasattr(first, "iloc") and hasattr(second, "iloc")
-    if labelled and not first.index.equals(second.index) and first.index.symmetric_difference(second.index).empty:
-        raise ValueError("the two columns have their rows in different orders: call .sort_index() on both")
 
 
 def _one_each(name: str, values: Array, data_name: str, data: Array) -> Array:

@@ -1,3 +1,4 @@
+import copy
 import dataclasses
 import math
 import pickle
@@ -48,6 +49,22 @@ def test_is_an_immutable_value():
     assert post != fe.Gamma(2, 3)
     assert pickle.loads(pickle.dumps(post)).prior == fe.Beta(1, 1)
     assert list(post.parameters.items()) == [("alpha", 2), ("beta", 3)]
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_long_chain_is_copied_whole_and_its_parts_stay_one_quantity(clone):
+    first = post = total = fe.Gamma(2, 1)
+    for _ in range(1500):
+        post, total = fe.gamma_poisson_posterior(1.001 * post, 3), total + 1
+    post_copy, total_copy, first_copy = clone(clone((post, total, first)))
+    assert (post_copy, post_copy.prior) == (post, post.prior)
+    assert fe.bf_draws(total_copy - first_copy, 5) == approx(1500)
+    before = fe.bf_fermi_simulate({"rate": post_copy}, lambda rate: rate, use="prior", rng=1)
+    assert before.draws.mean() == approx(2 * 1.001**1500, rel=0.03)
+
+
+def test_a_very_wide_lognormal_has_its_sd():
+    assert fe.LogNormal(-600, 30).sd == approx(math.exp(300))
 
 
 def test_repr_keeps_the_digits_that_matter():

@@ -37,6 +37,7 @@ def test_exact_arithmetic():
     assert 1 / a == fe.LogNormal(-1, 3)
     assert 2 * rate - rate is rate
     assert a * b / b is a
+    assert stats.kstest(np.log(fe.bf_draws(2 * a / b, rng=1)), stats.norm(math.log(2) - 1, 5).cdf).pvalue > 1e-3
     assert fe.bf_draws((a * b + 1) / b - a - 1 / b, 50, rng=1) == approx(0, abs=1e-6)
 
 

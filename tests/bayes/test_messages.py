@@ -43,6 +43,9 @@ WRONG_VALUE = {
     "needs an exposure above 0": lambda: poisson(G, [0, 2], 0),
     "y has length 2 but exposure has length 3": lambda: poisson(G, [1, 2], [1, 2, 3]),
     "different orders": lambda: poisson(G, pd.Series([1, 2], ["a", "b"]), pd.Series([3, 4], ["b", "a"])),
+    "y and exposure come from different rows": lambda: poisson(G, pd.Series([1, 2], [0, 2]), pd.Series([3, 4], [1, 2])),
+    "a and b have their rows in different": lambda: simulate(a=pd.Series(range(20)), b=pd.Series(range(20))[::-1]),
+    "the length of exposure can be at most": lambda: fe.bf_predict(G, 10**7, exposure=np.ones(1000)),
     "2 missing values out of 4, at positions 1, 3": lambda: poisson(G, [1, None, 3, math.nan]),
     "1 missing value out of 2, in the row labelled b": lambda: poisson(G, pd.Series([1, pd.NA], ["a", "b"], "Int64")),
     "1 missing value out of 2, at position 0": lambda: poisson(G, [pd.NA, 1]),
@@ -97,6 +100,8 @@ WRONG_TYPE = {
     "the class Beta itself": lambda: fe.bf_draws(fe.Beta),
     "rng must be a whole number": lambda: fe.bf_draws(B, rng="one"),
     "For a probability": lambda: B > 0.5,
+    "np.median needs draws": lambda: np.median(G),
+    "np.mean needs draws": lambda: np.mean(B * G),
     "not with a list or array": lambda: np.ones(3) * B,
     "components must be a dictionary": lambda: fe.bf_fermi_simulate([B, G], max),
     "has a return line": lambda: simulate(lambda a, b: None),
@@ -111,6 +116,11 @@ def test_the_error_names_the_cause(message):
     with pytest.raises(ValueError if message in WRONG_VALUE else TypeError) as caught:
         (WRONG_VALUE | WRONG_TYPE)[message]()
     assert message in str(caught.value)
+
+
+def test_numpy_takes_a_finished_simulation_for_its_draws():
+    result = simulate()
+    assert (np.median(result), np.concatenate([result, result]).size) == (np.median(result.draws), 2000)
 
 
 def test_an_estimate_says_where_its_median_is():

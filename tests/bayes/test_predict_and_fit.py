@@ -43,6 +43,49 @@ def test_draws_and_summaries_match_the_exact_distribution(x, setting):
     assert fe.hdi(exact) == min(runs, key=lambda run: (run[1] - run[0], -pmf[run[0] : run[1] + 1].sum()))
 
 
+@pytest.mark.parametrize(("shape", "rate"), [(0.01, 0.01), (1, 1), (3, 0.001), (30, 8), (400, 200)])
+def test_negative_binomial_agrees_with_scipy(shape, rate):
+    ours, theirs = fe.predictive(fe.Gamma(shape, rate)), stats.nbinom(shape, rate / (rate + 1))
+    k = [-2, -0.5, 0, 1, 2.5, 7, 40, 3000, np.nan]
+    for method in ("pmf", "cdf", "sf"):
+        assert getattr(ours, method)(k) == approx(getattr(theirs, method)(k), rel=1e-9, abs=1e-250, nan_ok=True)
+    for p in (0.75, [1e-9, 0.5, 1 - 1e-9, 1], np.linspace(0.001, 0.999, 999)):
+        assert np.array_equal(ours.ppf(p), theirs.ppf(p))
+    assert (ours.ppf(0), ours.pmf(np.inf), ours.cdf(np.inf), ours.sf(np.inf)) == (0, 0, 1, 0)
+
+
+@pytest.mark.parametrize("exposure", [1e-6, 3])
+def test_counts_from_a_rate_that_is_as_good_as_known_are_poisson(exposure):
+    ours, poisson = fe.predictive(fe.Gamma(1e14, 1e14), exposure=exposure), stats.poisson(exposure)
+    for method in ("pmf", "cdf", "sf"):
+        assert getattr(ours, method)(range(5)) == approx(getattr(poisson, method)(range(5)), rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        fe.predictive(fe.Gamma(3, 2), exposure=2e4),
+        fe.predictive(fe.Gamma(1e6, 100)),
+        fe.predictive(fe.Beta(2, 5), trials=100_000),
+        fe.predictive(fe.Beta(0.6, 0.3), trials=10_000),
+    ],
+    ids=repr,
+)
+def test_the_hdi_of_a_wide_count_is_the_best_of_every_run(x):
+    below = np.append(0, np.cumsum(x.to_scipy().pmf(np.arange(x.ppf(1 - 1e-9) + 1))))
+    lows = np.flatnonzero(below + 0.89 < below[-1])
+    ends = np.searchsorted(below, below[lows] + 0.89)
+    best = np.lexsort((below[lows] - below[ends], ends - lows))[0]
+    assert fe.hdi(x) == (lows[best], ends[best] - 1)
+
+
+@pytest.mark.parametrize(
+    ("exposure", "shape"), [(iter([1, 2]), (3, 2)), ({"a": 1}.values(), (3, 1)), (np.array(2), (3,)), ([], (3, 0))]
+)
+def test_several_exposures_in_any_container_give_whole_data_sets(exposure, shape):
+    assert fe.bf_predict(fe.Gamma(3, 2), 3, exposure=exposure).shape == shape
+
+
 def test_a_predicted_data_set_shares_one_parameter():
     data = fe.bf_predict(fe.Normal(0, 3), 50_000, obs_sd=[4, 4], rng=1)
     assert np.cov(data.T) == approx(np.array([[25, 9], [9, 25]]), rel=0.05)
@@ -61,6 +104,12 @@ def test_maximum_likelihood(a, b):
     shape, _, scale = stats.gamma.fit(y, floc=0)
     assert (beta.alpha, beta.beta) == approx(stats.beta.fit(y, floc=0, fscale=1)[:2], rel=1e-5)
     assert (gamma.shape, gamma.rate) == approx((shape, 1 / scale), rel=1e-6)
+
+
+def test_fits_to_extreme_values():
+    assert fe.fit_beta_prior([0.5 - 1e-9, 0.5 + 1e-9], "mle").sd == approx(1e-9, rel=1e-6, abs=0)
+    for unit in (1e-200, 1e200):
+        assert fe.fit_normal_prior([unit, 2 * unit, 3 * unit]).sd / unit == approx(1)
 
 
 def test_for_rare_events_the_beta_and_gamma_fits_agree():

@@ -49,6 +49,14 @@ def test_a_mean_that_does_not_exist_is_not_shown():
     assert not fe.posterior_summary(np.arange(5000) < 5).heavy_tailed
 
 
+@pytest.mark.parametrize("n", [2, 7, 4000])
+def test_figures_from_draws_are_numpys(n):
+    draws = np.random.default_rng(n).gamma(2, size=n) + 1e6
+    summary = fe.posterior_summary(draws, 0.8)
+    assert (summary.median, *summary.ci) == approx(np.quantile(draws, [0.5, 0.1, 0.9]), rel=1e-14)
+    assert (summary.mean, summary.sd) == approx((draws.mean(), draws.std(ddof=1)), rel=1e-12)
+
+
 def test_hdi_of_draws_is_the_shortest_window():
     assert fe.hdi([50, 1, 2, 3, 4, 5, 6, 7, 20, -30], 0.7) == (1, 7)
 

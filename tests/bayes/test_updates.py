@@ -87,6 +87,11 @@ def test_data_in_any_container(wrap):
     assert fe.gamma_poisson_posterior(fe.Gamma(1, 1), wrap([2, 0, 5])) == fe.Gamma(8, 4)
 
 
+@pytest.mark.parametrize("labels", [["cdf", "filled"], [1, 5], [7, 7]])
+def test_a_column_with_any_labels_pairs_with_one_that_has_none(labels):
+    assert fe.gamma_poisson_posterior(fe.Gamma(1, 1), pd.Series([2, 5], labels), pd.Series([1, 2])) == fe.Gamma(8, 4)
+
+
 def test_outcomes_rounding_and_no_data():
     assert fe.beta_binom_posterior(fe.Beta(1, 1), [True, False, True], 1) == fe.Beta(3, 2)
     assert fe.beta_binom_posterior(fe.Beta(1, 1), 0.07 * 100, 100) == fe.Beta(8, 94)
