@@ -4,26 +4,34 @@ The peers need an environment of their own (PreliZ 0.28 needs Python 3.13). From
 
     python3.13 -m venv /tmp/peers
     /tmp/peers/bin/pip install preliz==0.28.0 arviz-base conjugate-models==0.14.0 squigglepy==0.30
-    /tmp/peers/bin/python benchmarks/library.py
+    PYTHONPATH=. OPENBLAS_NUM_THREADS=1 /tmp/peers/bin/python benchmarks/library.py
 
 pip compiles the peers' bytecode, and this script compiles ours. Each figure is the best of seven rounds, in which the
 two sides take turns. Before a pair is timed, its two answers are checked against each other.
 """
 
 import compileall
-import os
+import itertools
 import subprocess
 import sys
 import timeit
 import tracemalloc
-import warnings
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+import conjugate.models as conjugate
+import numpy as np
+import preliz as pz
+import squigglepy as sq
+from arviz_stats.base import array_stats as arviz
+from conjugate.distributions import Beta as TheirBeta
+from conjugate.distributions import Gamma as TheirGamma
+from conjugate.distributions import Normal as TheirNormal
+
+import fermi_edu as fe
+
 ROOT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(ROOT))
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 ROUNDS = 7
 
 
@@ -39,78 +47,176 @@ def duration(seconds):
     return f"{seconds * 1e6:.0f} µs" if seconds < 1e-3 else f"{seconds * 1e3:.1f} ms"
 
 
-def comparisons():
-    """(what, peer, our call, their call, how closely the answers must agree)."""
-    import numpy as np
-    import preliz as pz
-    import squigglepy as sq
-    from conjugate.distributions import Beta as TheirBeta
-    from conjugate.models import binomial_beta
+# Each of these yields (what, peer, our call, their call, how closely the answers must agree).
 
-    import fermi_edu as fe
 
-    def fitted(family, quartiles):
+def priors():
+    def fitted(fit, family, *belief):
         distribution = family()
-        pz.quartile(distribution, *quartiles, plot=False)
+        fit(distribution, *belief, plot=False)
         return distribution.params
 
-    for name, ours, theirs, known in [
-        ("Beta", fe.expert_beta_prior, pz.Beta, fe.Beta(3.4, 25.1)),
-        ("Gamma", fe.expert_gamma_prior, pz.Gamma, fe.Gamma(2.9, 1.03)),
+    def parameters(make, *arguments):
+        return list(make(*arguments).parameters.values())
+
+    for known, ours, theirs in [
+        (fe.Beta(3.4, 25.1), fe.expert_beta_prior, pz.Beta),
+        (fe.Gamma(2.9, 1.03), fe.expert_gamma_prior, pz.Gamma),
+        (fe.LogNormal(1.5, 0.6), fe.expert_lognormal_prior, pz.LogNormal),
     ]:
         q = known.ppf([0.25, 0.5, 0.75]).tolist()
         yield (
-            f"{name} prior from quantiles",
+            f"{theirs.__name__} prior from quantiles",
             "PreliZ `quartile`",
-            lambda ours=ours, q=q: list(ours((q[0], q[2]), (0.25, 0.75)).parameters.values()),
-            lambda theirs=theirs, q=q: fitted(theirs, q),
-            1e-2,
-        )
-    for ours, theirs in [(fe.Beta(26.4, 202.1), pz.Beta(26.4, 202.1)), (fe.Gamma(29.9, 8.03), pz.Gamma(29.9, 8.03))]:
-        yield (
-            f"Exact HDI of a {type(ours).__name__}",
-            "PreliZ",
-            lambda ours=ours: fe.hdi(ours, 0.9),
-            lambda theirs=theirs: theirs.hdi(0.9, fmt="none"),
+            partial(parameters, ours, (q[0], q[2]), (0.25, 0.75)),
+            partial(fitted, pz.quartile, theirs, *q),
             1e-2,
         )
     yield (
-        "Update and interval",
-        "conjugate-models",
-        lambda: fe.beta_binom_posterior(fe.Beta(3.4, 25.1), 23, 200).interval(0.9),
-        lambda: binomial_beta(n=200, x=23, prior=TheirBeta(3.4, 25.1)).dist.interval(0.9),
-        1e-9,
+        "Normal prior from a range",
+        "PreliZ `maxent`",
+        partial(parameters, fe.expert_normal_prior, 230, 180, 280, 0.9),
+        partial(fitted, pz.maxent, pz.Normal, 180, 280, 0.9),
+        1e-2,
     )
 
+    def likeliest(family, y):
+        distribution = family()
+        pz.mle([distribution], y, plot=0)
+        return distribution.params
+
+    for n in (50, 1_000_000):
+        y = np.random.default_rng(1).beta(3, 20, n)
+        for ours, theirs in [
+            (partial(fe.fit_beta_prior, method="mle"), pz.Beta),
+            (partial(fe.fit_gamma_prior, method="mle"), pz.Gamma),
+            (fe.fit_normal_prior, pz.Normal),
+        ]:
+            what = f"{theirs.__name__} fitted to {n:,} values"
+            yield what, "PreliZ `mle`", partial(parameters, ours, y), partial(likeliest, theirs, y), 3e-2
+
+
+def updates():
+    y = np.random.default_rng(1).poisson(4, 30)
+
+    def beta():
+        return conjugate.binomial_beta(n=200, x=23, prior=TheirBeta(3.4, 25.1))
+
+    def gamma():
+        return conjugate.poisson_gamma(x_total=y.sum(), n=y.size, prior=TheirGamma(2.9, 1.03))
+
+    def normal():
+        return conjugate.normal_known_variance(x_total=y.sum(), n=y.size, var=4, prior=TheirNormal(3, 5))
+
+    for name, ours, theirs in [
+        ("Beta", lambda: fe.beta_binom_posterior(fe.Beta(3.4, 25.1), 23, 200), beta),
+        ("Gamma", lambda: fe.gamma_poisson_posterior(fe.Gamma(2.9, 1.03), y), gamma),
+        ("Normal", lambda: fe.normal_normal_posterior(fe.Normal(3, 5), y, 2), normal),
+    ]:
+        yield (
+            f"{name} update and interval",
+            "conjugate-models",
+            lambda ours=ours: ours().interval(0.9),
+            lambda theirs=theirs: theirs().dist.interval(0.9),
+            1e-9,
+        )
+
+
+def predictions():
+    for name, x, setting, theirs in [
+        (
+            "successes",
+            fe.Beta(26.4, 202.1),
+            {"trials": 100},
+            lambda: conjugate.binomial_beta_predictive(n=100, distribution=TheirBeta(26.4, 202.1)).dist,
+        ),
+        (
+            "events",
+            fe.Gamma(29.9, 0.27),
+            {"exposure": 1},
+            lambda: conjugate.poisson_gamma_predictive(distribution=TheirGamma(29.9, 0.27)).dist,
+        ),
+    ]:
+        yield (
+            f"Exact interval for future {name}",
+            "conjugate-models",
+            lambda x=x, setting=setting: fe.predictive(x, **setting).interval(0.9),
+            lambda theirs=theirs: theirs().interval(0.9),
+            0,
+        )
+        yield (
+            f"4,000 draws of future {name}",
+            "conjugate-models",
+            lambda x=x, setting=setting: fe.bf_predict(x, 4000, **setting).mean(),
+            lambda theirs=theirs: theirs().rvs(4000).mean(),
+            5e-2,
+        )
+
+
+def summaries():
+    for ours, theirs in [
+        (fe.Beta(26.4, 202.1), pz.Beta(26.4, 202.1)),
+        (fe.Gamma(29.9, 8.03), pz.Gamma(29.9, 8.03)),
+        (fe.LogNormal(1.5, 0.6), pz.LogNormal(1.5, 0.6)),
+    ]:
+        what = f"Exact HDI of a {type(ours).__name__}"
+        yield what, "PreliZ", partial(fe.hdi, ours, 0.9), partial(theirs.hdi, 0.9, fmt="none"), 1e-2
+
+    def our_summary(draws):
+        summary = fe.posterior_summary(draws, 0.9)
+        return summary.mean, summary.sd, summary.median, *summary.ci, *summary.hdi
+
+    def their_summary(draws):
+        """The same figures, with the Monte Carlo error of each but the HDI."""
+        chain = draws[np.newaxis]
+        for method, share in [("mean", None), ("sd", None), ("median", None), ("quantile", 0.05), ("quantile", 0.95)]:
+            arviz.mcse(chain, method=method, prob=share)
+        return draws.mean(), draws.std(ddof=1), np.median(draws), *arviz.eti(draws, 0.9), *arviz.hdi(draws, 0.9)
+
+    for n in (4000, 1_000_000):
+        draws = np.random.default_rng(1).gamma(5, size=n)
+        what = f"Summary of {n:,} draws, with errors"
+        yield what, "arviz-stats", partial(our_summary, draws), partial(their_summary, draws), 1e-2
+        yield f"HDI of {n:,} draws", "arviz-stats", partial(fe.hdi, draws, 0.9), partial(arviz.hdi, draws, 0.9), 1e-2
+
+
+def estimates():
     ranges = {"a": (2e6, 4e6), "b": (2, 3.5), "c": (0.02, 0.08), "d": (0.3, 1), "e": (400, 1200)}
 
     def formula(a, b, c, d, e):
         return a / b * c * d / e
 
-    def our_estimate(n):
-        components = {name: fe.between(*ends) for name, ends in ranges.items()}
-        return fe.bf_fermi_simulate(components, formula, n_draws=n).draws
+    def simulated(n):
+        return fe.bf_fermi_simulate({name: fe.between(*ends) for name, ends in ranges.items()}, formula, n).draws
 
-    def their_estimate(n):
+    def by_arithmetic(n):
+        return fe.bf_draws(formula(*(fe.between(*ends) for ends in ranges.values())), n)
+
+    def theirs(n):
         return sq.sample(formula(*(sq.to(*ends) for ends in ranges.values())), n=n)
 
-    for n in (10_000, 1_000_000):
-        assert np.isclose(np.median(our_estimate(n)), np.median(their_estimate(n)), rtol=0.1)
-        what = f"Five-component estimate, {n:,} draws"
-        yield what, "squigglepy", lambda n=n: our_estimate(n).size, lambda n=n: their_estimate(n).size, 0
+    for how, ours in [("through a function", simulated), ("by arithmetic", by_arithmetic)]:
+        for n in (10_000, 1_000_000):
+            assert np.isclose(np.median(ours(n)), np.median(theirs(n)), rtol=0.1)
+            what = f"Five-component estimate {how}, {n:,} draws"
+            yield what, "squigglepy", lambda n=n, ours=ours: ours(n).size, lambda n=n: theirs(n).size, 0
 
-    def importing(module):
-        return lambda: subprocess.run([sys.executable, "-c", f"import {module}"], cwd=ROOT, check=True).returncode
 
-    yield "Import, whole process", "squigglepy", importing("fermi_edu"), importing("squigglepy"), 0
+def imports():
+    def running(code):
+        return lambda: subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True).returncode
+
+    yield (
+        "Import, whole process",
+        "squigglepy",
+        running("import fermi_edu as fe; fe.Beta"),
+        running("import squigglepy"),
+        0,
+    )
 
 
 def scaling():
     """An update's time and peak memory, beyond the data's own, as the data grow."""
-    import numpy as np
-
-    import fermi_edu as fe
-
     print("\n| Gamma-Poisson update with exposures | Time | Peak memory |\n|---|---|---|")
     for n in (100_000, 1_000_000, 10_000_000):
         counts, exposure = np.random.default_rng(1).poisson(3, n), np.full(n, 0.5)
@@ -124,17 +230,15 @@ def scaling():
 
 
 def main():
-    import numpy as np
-
-    warnings.filterwarnings("ignore", "PyMC not installed")
+    groups = priors, updates, predictions, summaries, estimates, imports
     compileall.compile_dir(ROOT / "fermi_edu", quiet=1)
     print("| Call | fermi-edu | Peer | Peer's time | Speed-up |\n|---|---|---|---|---|")
-    for what, peer, ours, theirs, tolerance in comparisons():
+    for what, peer, ours, theirs, tolerance in itertools.chain(*(group() for group in groups)):
         np.testing.assert_allclose(ours(), theirs(), rtol=tolerance, err_msg=what)
         our_time, their_time = best_times(ours, theirs)
         print(f"| {what} | {duration(our_time)} | {peer} | {duration(their_time)} | {their_time / our_time:.1f}× |")
     scaling()
-    packages = ("numpy", "scipy", "preliz", "conjugate-models", "squigglepy")
+    packages = ("numpy", "scipy", "preliz", "arviz-stats", "conjugate-models", "squigglepy")
     print(f"\nPython {sys.version.split()[0]}, " + ", ".join(f"{name} {version(name)}" for name in packages))
 
 
