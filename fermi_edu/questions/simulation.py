@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from fermi_edu.bayes import bf_draws
+from fermi_edu.bayes.quantity import Quantity
 from fermi_edu.questions.plain import Answer, kind_of, numbers_of
 from fermi_edu.questions.targets import Precision, Target, numbers_fault, read_numbers
 
@@ -89,6 +91,8 @@ class Draws(Target):
     def specimen(self, rng: np.random.Generator) -> Any:
         if isinstance(self.law, np.ndarray):
             return rng.choice(self.law, self.n)
+        if isinstance(self.law, Quantity):
+            return bf_draws(self.law, self.n, rng)
         return self.law.ppf(rng.uniform(size=self.n))
 
     def describe(self) -> str:
