@@ -11,6 +11,8 @@ from fermi_edu.errors import UserError
 
 app = typer.Typer()
 
+_CLOCK_TIMES = ["%H:%M", "%H.%M", "%H", "%I:%M%p", "%I.%M%p", "%I%p"]
+
 
 @app.command(rich_help_panel="For facilitators")
 def workshop(
@@ -33,7 +35,7 @@ def workshop(
     from fermi_edu.workshop.board.server import Board, serve
 
     sockets = listen.open_sockets(host, port)
-    likeliest, *others = [address.rstrip("/")] if address else listen.room_addresses(sockets[0])
+    likeliest, *others = [listen.with_port(address, sockets[0])] if address else listen.room_addresses(sockets[0])
 
     async def run(room: Room) -> None:
         board = Board(room, likeliest)
@@ -43,7 +45,7 @@ def workshop(
         out.print(f"Participants join at: {board.invitation}", style="bold")
         if others:
             out.print(f"If that fails, start again with --address and one of: {', '.join(others)}")
-        if listen.is_loopback(sockets[0]) and not address:
+        if listen.is_loopback(sockets[0]):
             out.print("Only this machine can reach it. To let the room in, add --host 0.0.0.0", style="yellow")
         out.print(f"The room is kept in {file.resolve()}. Ctrl+C stops the board, and the same command resumes it.")
         if launch:
@@ -59,21 +61,26 @@ def workshop(
 def plan(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Leave it out to list the plans.")] = None,
     at: Annotated[
-        datetime | None, typer.Option(formats=["%H:%M", "%H.%M"], metavar="HH:MM", help="When each day starts.")
+        datetime | None, typer.Option(formats=_CLOCK_TIMES, metavar="HH:MM", help="When each day starts.")
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write a page to print (HTML).")] = None,
 ) -> None:
     """Show a workshop's run sheet: the timings, what to say and show, and where to pause."""
-    from rich.markdown import Markdown
-
-    from fermi_edu.workshop.plans import run_sheet
     from fermi_edu.workshop.plans.plan import all_plans, find_plan
 
     if name is None:
         for each in all_plans():
-            out.print(f"{each.name:12}{each.title}")
+            out.print(f"{each.name:11} {each.title}")
+        if output:
+            raise UserError(f"Say which of these to write: fermi-edu plan NAME -o {output}")
         out.print("\nFor a run sheet: fermi-edu plan NAME")
-    elif output is None:
+        return
+
+    from rich.markdown import Markdown
+
+    from fermi_edu.workshop.plans import run_sheet
+
+    if output is None:
         out.print(Markdown(run_sheet.as_markdown(find_plan(name), at)), soft_wrap=False)
     elif output.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"The run sheet is a web page, so give it a name that ends in .html, not {output.name}.")

@@ -8,6 +8,7 @@ import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -16,7 +17,7 @@ from support.board import board_command
 from support.command import fermi_edu
 
 from fermi_edu.errors import UserError
-from fermi_edu.workshop.board import limits, listen, room, typed, views
+from fermi_edu.workshop.board import limits, listen, room, views
 
 COINS = {"notebook": "00-welcome", "question": "one_of_each"}
 FIRST, SECOND = views.course_questions()["00-welcome"]["one_of_each"].mistakes[:2]
@@ -42,6 +43,7 @@ def test_two_hundred_people_behind_one_address_are_all_counted(board):
     assert notebook["questions"] == [{"name": "one_of_each", "passed": 120, "trying": 80}]
     assert notebook["mistake"] == {"question": "one_of_each", "people": 60, "hint": SECOND.hint}
     assert shown["round"]["sides"] == {"low": 50, "hit": 100, "high": 50}
+    assert shown["round"]["middle"] == "570"  # 400 to 800 has the geometric middle 565.7
     assert (shown["people"], len(shown["round"]["chart"]["intervals"])) == (200, 200)
 
 
@@ -96,10 +98,52 @@ def test_a_round_takes_each_persons_last_word_and_then_closes(board):
     board.facilitate("pose", number=SUNLIGHT)
     assert "closed" in board.ask("interval", key, round=1, low=1, high=1000, expect=400)["error"]
     board.ask("interval", key, round=2, low=1, high=1000)
-    assert board.facilitate("projector")["calibration"]["given"] == 1
+    assert board.facilitate("projector")["calibration"]["all"] == 0
     board.facilitate("reveal")
-    calibration = board.facilitate("projector")["calibration"]
-    assert (calibration["hits"], calibration["given"]) == (1, 2)
+    assert board.facilitate("projector")["calibration"] == {"all": 1 / 2, "last_three": None}
+
+
+def test_the_last_three_questions_show_whether_the_room_has_improved(board):
+    key = board.join()
+    for number, truth in enumerate(["99", "99", "99", "5", "10 chairs"], 1):
+        board.facilitate("pose", question="How many?", unit="chairs")
+        board.ask("interval", key, round=number, low="1", high="10 Chairs")
+        board.facilitate("reveal", truth=truth)
+    assert board.facilitate("projector")["calibration"] == {"all": 2 / 5, "last_three": 2 / 3}
+
+
+@pytest.mark.parametrize(("number", "announced"), [(SUNLIGHT, "499"), (6, "159"), (14, "63,241"), (16, "418.8")])
+def test_a_range_that_ends_at_the_announced_answer_holds_it(board, number, announced):
+    key = board.join()
+    board.facilitate("pose", number=number)
+    board.ask("interval", key, round=1, low=announced, high=announced)
+    board.facilitate("reveal")
+    shown = board.ask("phone", key)["round"]
+    assert (shown["truth"], shown["side"]) == (announced, "hit")
+
+
+def test_a_released_boards_file_opens_whole(server):
+    server.stop()
+    server.file = server.file.with_name("released.db")
+    with closing(sqlite3.connect(server.file)) as file:
+        file.executescript(Path(__file__).with_name("released_board.sql").read_text(encoding="utf-8"))
+    server.start()
+    board, zoe = server.live, "54c954e607704b567a30bd94a1c7766c"
+    assert (board.code, board.token) == ("NBGNN", "5ce81c7d10f03eac81381372350808fa")
+    shown = board.facilitate("projector")
+    assert (shown["people"], shown["in_notebooks"], shown["calibration"]["all"]) == (3, 2, 1 / 2)
+    assert shown["notebooks"][0]["questions"] == [
+        {"name": "minutes_in_a_day", "passed": 1, "trying": 0},
+        {"name": "one_of_each", "passed": 1, "trying": 1},
+    ]
+    assert board.ask("phone", zoe)["round"]["given"] == "20 to 200"
+    board.facilitate("reveal", truth="40")
+    people = board.facilitate("names")["names"]
+    assert [(each["name"], each["trying"], each["hits"], each["given"]) for each in people] == [
+        ("Ada (invented)", "", 1, 1),
+        ("Zoë (invented)", "", 1, 2),
+        ("", "one_of_each", 0, 0),
+    ]
 
 
 def test_the_chart_is_logarithmic_and_a_wild_answer_cannot_squash_it(board):
@@ -109,7 +153,7 @@ def test_the_chart_is_logarithmic_and_a_wild_answer_cannot_squash_it(board):
     board.facilitate("reveal", truth="100")
     chart = board.facilitate("projector")["round"]["chart"]
     assert [label for _, label in chart["ticks"]] == ["10", "100", "1,000", "10,000", "100,000", "1,000,000"]
-    assert (chart["truth"], chart["intervals"]) == (0.2, [[0, 0.4, "hit"], [1, 1, "high"]])
+    assert (chart["truth"], chart["intervals"]) == (0.2, [[0, 0.4, "hit"], [1.02, 1.02, "high"]])
 
 
 def test_a_pass_stands_and_an_old_mistake_fades(board, monkeypatch):
@@ -127,10 +171,8 @@ def test_the_projector_follows_the_crowd_and_not_the_one_who_runs_ahead(board):
     for _ in range(2):
         board.ask("check", board.join(), **COINS, passed=True)
     board.ask("check", board.join(), notebook="06-fermi-estimation", question="vets")
-    assert [each["name"] for each in board.facilitate("projector")["notebooks"]] == [
-        "00-welcome",
-        "06-fermi-estimation",
-    ]
+    titles = [each["title"] for each in board.facilitate("projector")["notebooks"]]
+    assert titles == ["Welcome", "Module 6: Fermi estimation"]
 
 
 def test_joining_twice_counts_once_and_leaving_erases(board):
@@ -181,30 +223,6 @@ def test_a_full_room_says_so(board, monkeypatch):
     board.ask("join", inside, room=board.code)
 
 
-@pytest.mark.parametrize(
-    "text", ["1200", " 1,200 ", "1 200", "1\u202f200", "1'200", "1.2e3", "1.2 K", "1,2 thousand", "1.2×10^3"]
-)
-def test_numbers_as_people_type_them(text):
-    assert typed.number(text, "It") == 1200
-
-
-def test_a_comma_is_a_decimal_point_unless_it_marks_thousands():
-    assert [typed.number(text, "It") for text in ("0,500", "2,5", "1,234,567.5", "2 million")] == [
-        0.5,
-        2.5,
-        1234567.5,
-        2e6,
-    ]
-
-
-@pytest.mark.parametrize(
-    "text", ["", "0", "-3", "nan", "inf", "1e999", "5 m", "1.200,5", "1,20,000", "3-4", None, True]
-)
-def test_what_is_no_positive_number_is_refused(text):
-    with pytest.raises(UserError, match="It must be"):
-        typed.number(text, "It")
-
-
 def test_another_file_is_left_alone(tmp_path):
     (tmp_path / "notes").write_text("My notes, which are long enough to be no database at all.")
     with closing(sqlite3.connect(tmp_path / "other")) as other:
@@ -226,3 +244,6 @@ def test_the_room_is_told_the_wifi_address_before_a_virtual_one(monkeypatch):
     monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "eth0") for name in cards})
     everywhere = SimpleNamespace(getsockname=lambda: ("0.0.0.0", 8765))
     assert listen.room_addresses(everywhere) == ["192.168.1.20:8765", "172.17.0.1:8765"]
+    given = ["10.0.0.2", "10.0.0.2:80/", "https://board.example"]
+    shown = ["10.0.0.2:8765", "10.0.0.2:80", "https://board.example"]
+    assert [listen.with_port(address, everywhere) for address in given] == shown

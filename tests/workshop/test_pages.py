@@ -35,7 +35,7 @@ def test_a_session_from_joining_to_the_reveal(server, board, pages):
     shows(projector, "#call", board.address)
     assert board.token not in projector.url
 
-    phone.goto(f"http://{board.address}")
+    phone.goto(f"http://{board.address}/#cut-short")
     phone.get_by_label("Your name").fill(NAME)
     phone.get_by_role("button", name="Join").click()
     shows(projector, "#people", "1")
@@ -57,9 +57,11 @@ def test_a_session_from_joining_to_the_reveal(server, board, pages):
 
     server.stop()
     shows(phone, "#trouble", "not answering")
-    server.start()
     phone.get_by_role("button", name="Send").click()
+    shows(phone, "#interval .error", "Not sent yet")
+    server.start()
     shows(phone, "#result", "30 to 1,200")
+    assert phone.locator("#interval .error").is_hidden()
     phone.reload()
     shows(phone, "#result", "30 to 1,200")
     board.ask("interval", neighbour, round=1, low=1, high=2)

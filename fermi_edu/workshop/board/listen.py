@@ -35,6 +35,12 @@ def own_address(listening: socket.socket) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
+def with_port(address: str, listening: socket.socket) -> str:
+    """A bare host, as a machine's network settings show it, needs the board's port."""
+    address = address.rstrip("/")
+    return address if ":" in address or "/" in address else f"{address}:{listening.getsockname()[1]}"
+
+
 def room_addresses(listening: socket.socket) -> list[str]:
     """Each host and port that others might use, the likeliest first."""
     host, port = listening.getsockname()[:2]

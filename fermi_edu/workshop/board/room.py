@@ -92,18 +92,17 @@ class Room:
         """The facilitator's own question gets its truth when it is revealed, so the room never sees it typed."""
         self.db.execute("INSERT INTO rounds VALUES (NULL, ?, ?, ?, 0)", (question, unit, truth))
 
-    def record_interval(self, key: str, round_id: object, low: float, high: float) -> None:
+    def open_round(self, round_id: object) -> sqlite3.Row:
         latest = self.latest_round()
         if latest is None or latest["id"] != round_id or latest["revealed"]:
             raise UserError("That question has closed.")
+        return latest
+
+    def record_interval(self, key: str, round_id: int, low: float, high: float) -> None:
         if low > high:
             raise UserError("The low end is above the high end. Swap them.")
-        self.db.execute("INSERT OR REPLACE INTO intervals VALUES (?, ?, ?, ?)", (key, latest["id"], low, high))
+        self.db.execute("INSERT OR REPLACE INTO intervals VALUES (?, ?, ?, ?)", (key, round_id, low, high))
 
-    def reveal(self, truth: float | None) -> None:
+    def reveal(self, round_id: int, truth: float) -> None:
         """Revealing again with another truth corrects a slip."""
-        if (latest := self.latest_round()) is None:
-            raise UserError("No question has been posed.")
-        if (truth := truth or latest["truth"]) is None:
-            raise UserError("Type the true value first.")
-        self.db.execute("UPDATE rounds SET truth = ?, revealed = 1 WHERE id = ?", (truth, latest["id"]))
+        self.db.execute("UPDATE rounds SET truth = ?, revealed = 1 WHERE id = ?", (truth, round_id))

@@ -1,6 +1,7 @@
 """The board over HTTP. Pages ask for the whole state again and again, so a dropped connection needs no repair."""
 
 import json
+import math
 import re
 import secrets
 import socket
@@ -10,7 +11,7 @@ from typing import Any
 
 import segno
 from tornado.httpserver import HTTPServer
-from tornado.web import Application, RequestHandler, StaticFileHandler
+from tornado.web import Application, RedirectHandler, RequestHandler, StaticFileHandler
 
 from fermi_edu.errors import UserError
 from fermi_edu.explorers.quantities import quantities
@@ -90,22 +91,30 @@ class Board:
         self._room.record_check(key, notebook, question, body.get("passed") is True, mistake)
 
     def _interval(self, key: str, body: Body) -> None:
-        low, high = typed.number(body.get("low"), "The low end"), typed.number(body.get("high"), "The high end")
-        self._room.record_interval(key, body.get("round"), low, high)
+        posed = self._room.open_round(body.get("round"))
+        low, high = (typed.number(body.get(end), f"The {end} end", posed["unit"]) for end in ("low", "high"))
+        self._room.record_interval(key, posed["id"], low, high)
 
     def _pose(self, body: Body) -> None:
         if "number" in body:
             if type(body["number"]) is not int or not 1 <= body["number"] <= len(quantities()):
                 raise UserError(f"The ready-made questions are numbered from 1 to {len(quantities())}.")
             item = quantities()[body["number"] - 1]
-            self._room.pose(item.question, item.unit, item.value)
+            # Judged as it is announced, or a range that ends at 499 would miss "499", which is really 499.005.
+            decimals = max(0, 3 - math.floor(math.log10(item.value)))
+            self._room.pose(item.question, item.unit, round(item.value, decimals))
         elif question := typed.line(body.get("question", ""), "A question", 200):
             self._room.pose(question, typed.line(body.get("unit", ""), "A unit", 40), None)
         else:
             raise UserError("Type a question first.")
 
     def _reveal(self, body: Body) -> None:
-        self._room.reveal(typed.number(body["truth"], "The true value") if body.get("truth") else None)
+        if (posed := self._room.latest_round()) is None:
+            raise UserError("No question has been posed.")
+        truth = typed.number(body["truth"], "The true value", posed["unit"]) if body.get("truth") else posed["truth"]
+        if truth is None:
+            raise UserError("Type the true value first.")
+        self._room.reveal(posed["id"], truth)
 
 
 def _spend(allowance: limits.Allowance, sender: str) -> None:
@@ -162,6 +171,7 @@ def serve(board: Board, sockets: list[socket.socket]) -> HTTPServer:
         (r"/static/(\w+\.(?:css|js))", _Files),
         (r"/(projector)", _Files, {"page": "projector.html"}),
         (r"/(\w*)", _Files, {"page": "phone.html"}),
+        (r"/(\w+)/", RedirectHandler, {"url": "../{0}"}),
     ]
     server = HTTPServer(
         Application(routes, log_function=lambda handler: None),

@@ -11,6 +11,7 @@ from typing import Any
 
 from fermi_edu.explorers import format_number
 from fermi_edu.explorers.quantities import interval_penalty, quantities
+from fermi_edu.notebooks.build import source_notebook
 from fermi_edu.notebooks.catalogue import open_pages
 from fermi_edu.notebooks.declarations import load_questions
 from fermi_edu.questions import Questions
@@ -18,6 +19,7 @@ from fermi_edu.workshop.board.room import Room
 
 RIGHT_NOW = 10 * 60  # seconds for which a check still says where someone is
 _REACH = 4  # the chart goes at most this many powers of ten from the truth
+_DIGITS = 6  # of what people typed, when it is shown back to them
 _REVEALED = "SELECT person, low, high, truth FROM intervals JOIN rounds ON round = id WHERE revealed"
 
 
@@ -25,6 +27,12 @@ _REVEALED = "SELECT person, low, high, truth FROM intervals JOIN rounds ON round
 def course_questions() -> Mapping[str, Questions]:
     """Every word that the board shows about a check comes from here, and none from a participant."""
     return {page.name: load_questions(page.declarations) for page in open_pages() if page.declarations}
+
+
+@cache
+def _title(notebook: str) -> str:
+    (page,) = (page for page in open_pages() if page.name == notebook)
+    return source_notebook(page).cells[0].source.partition("\n")[0].removeprefix("# ")
 
 
 def projector(room: Room) -> dict[str, Any]:
@@ -35,7 +43,7 @@ def projector(room: Room) -> dict[str, Any]:
         "in_notebooks": int(in_notebooks),
         "notebooks": _notebooks(room),
         "round": _round_for_all(room),
-        "calibration": _calibration(room.db.execute(_REVEALED).fetchall()),
+        "calibration": _share_of_hits(room),
         "bank": [{"question": item.question, "asked": item.question in asked} for item in quantities()],
     }
 
@@ -47,7 +55,7 @@ def phone(room: Room, key: str) -> dict[str, Any]:
     shown = _question(latest)
     given = room.db.execute("SELECT * FROM intervals WHERE person = ? AND round = ?", (key, latest["id"])).fetchone()
     if given:
-        shown["given"] = f"{format_number(given['low'], 6)} to {format_number(given['high'], 6)}"
+        shown["given"] = f"{format_number(given['low'], _DIGITS)} to {format_number(given['high'], _DIGITS)}"
         if latest["revealed"]:
             shown["side"] = _side(given["low"], given["high"], latest["truth"])
     return {"round": shown, "calibration": own}
@@ -77,40 +85,38 @@ def _notebooks(room: Room) -> list[dict[str, Any]]:
         WHERE at > ? GROUP BY notebook ORDER BY count(*) DESC, max(at) DESC""",
         (since,),
     ).fetchall()
-    latest = room.db.execute("SELECT notebook FROM checks GROUP BY notebook ORDER BY max(at) DESC").fetchall()
-    tallies = {
-        (notebook, question): {"name": question, "passed": passed, "trying": tried - passed}
-        for notebook, question, passed, tried in room.db.execute(
-            "SELECT notebook, question, sum(passed), count(*) FROM checks GROUP BY notebook, question"
-        )
-    }
+    groups = room.db.execute(
+        """SELECT notebook, question, mistake, sum(passed) AS passed, sum(NOT passed) AS trying,
+        sum(NOT passed AND at > ?) AS stuck, max(at) AS latest
+        FROM checks GROUP BY notebook, question, mistake ORDER BY latest DESC""",
+        (since,),
+    ).fetchall()
     return [
-        {
-            "name": name,
-            "questions": [tallies[name, question] for question in questions if (name, question) in tallies],
-            "mistake": _commonest_mistake(room, name, since),
-        }
-        for name in dict.fromkeys(row["notebook"] for row in busiest + latest)
-        if (questions := course_questions().get(name))
+        _progress(name, [group for group in groups if group["notebook"] == name])
+        for name in dict.fromkeys(row["notebook"] for row in busiest + groups)
+        if name in course_questions()
     ]
 
 
-def _commonest_mistake(room: Room, notebook: str, since: float) -> dict[str, Any] | None:
-    questions = course_questions()[notebook]
-    for question, mistake_id, people in room.db.execute(
-        """SELECT question, mistake, count(*) FROM checks WHERE notebook = ? AND NOT passed AND at > ?
-        GROUP BY question, mistake ORDER BY count(*) DESC, max(at) DESC""",
-        (notebook, since),
-    ):
-        for mistake in questions[question].mistakes if question in questions else ():
-            if mistake.id == mistake_id:
-                return {"question": question, "people": people, "hint": mistake.hint}
-    return None
+def _progress(notebook: str, groups: Sequence[sqlite3.Row]) -> dict[str, Any]:
+    """Each of `groups` counts the people at one question with one mistake, or none. The most recent comes first."""
+    tallies, mistakes = [], {}
+    for name, question in course_questions()[notebook].items():
+        if at_it := [group for group in groups if group["question"] == name]:
+            tallies.append({"name": name} | {part: sum(row[part] for row in at_it) for part in ("passed", "trying")})
+        mistakes |= {(name, mistake.id): mistake.hint for mistake in question.mistakes}
+    stuck = [
+        {"question": group["question"], "people": group["stuck"], "hint": hint}
+        for group in groups
+        if group["stuck"] and (hint := mistakes.get((group["question"], group["mistake"])))
+    ]
+    commonest = max(stuck, key=lambda mistake: mistake["people"], default=None)
+    return {"name": notebook, "title": _title(notebook), "questions": tallies, "mistake": commonest}
 
 
 def _question(posed: sqlite3.Row) -> dict[str, Any]:
     shown = {"id": posed["id"], "question": posed["question"], "unit": posed["unit"]}
-    return shown | ({"truth": format_number(posed["truth"], 4)} if posed["revealed"] else {})
+    return shown | ({"truth": format_number(posed["truth"], _DIGITS)} if posed["revealed"] else {})
 
 
 def _round_for_all(room: Room) -> dict[str, Any] | None:
@@ -123,21 +129,22 @@ def _round_for_all(room: Room) -> dict[str, Any] | None:
     if not latest["revealed"] or not intervals:
         return shown
     sides = [_side(low, high, latest["truth"]) for low, high in intervals]
+    middle = 10 ** statistics.median(math.log10(low * high) / 2 for low, high in intervals)
     return shown | {
         "sides": {side: sides.count(side) for side in ("low", "hit", "high")},
-        "middle": format_number(10 ** statistics.median(math.log10(low * high) / 2 for low, high in intervals), 2),
+        "middle": format_number(float(f"{middle:.2g}")),
         "chart": _chart(intervals, sides, latest["truth"]),
     }
 
 
 def _chart(intervals: Sequence[tuple[float, float]], sides: Sequence[str], truth: float) -> dict[str, Any]:
-    """Places on a log axis, from 0 to 1. A wild answer runs off the edge, so that it cannot squash the others."""
+    """Places on a log axis, from 0 to 1. A wild answer runs just past an end, so that it cannot squash the others."""
     centre = math.log10(truth)
     first = math.floor(max(min(centre - 0.1, *(math.log10(low) for low, _ in intervals)), centre - _REACH))
     last = math.ceil(min(max(centre + 0.1, *(math.log10(high) for _, high in intervals)), centre + _REACH))
 
     def place(value: float) -> float:
-        return round(min(max((math.log10(value) - first) / (last - first), 0), 1), 4)
+        return round(min(max((math.log10(value) - first) / (last - first), -0.02), 1.02), 4)
 
     powers = range(first, last + 1, 1 if last - first <= 5 else 2)
     return {
@@ -149,6 +156,19 @@ def _chart(intervals: Sequence[tuple[float, float]], sides: Sequence[str], truth
 
 def _side(low: float, high: float, truth: float) -> str:
     return "low" if high < truth else "high" if low > truth else "hit"
+
+
+def _share_of_hits(room: Room) -> dict[str, float | None]:
+    """On all questions, and on the last three once there are more, to show whether the room has improved."""
+    rounds = room.db.execute(
+        """SELECT sum(truth BETWEEN low AND high), count(*) FROM intervals JOIN rounds ON round = id
+        WHERE revealed GROUP BY round ORDER BY round"""
+    ).fetchall()
+
+    def share(chosen: Sequence[sqlite3.Row]) -> float:
+        return sum(hits for hits, _ in chosen) / sum(given for _, given in chosen)
+
+    return {"all": share(rounds) if rounds else None, "last_three": share(rounds[-3:]) if len(rounds) > 3 else None}
 
 
 def _calibration(rows: Sequence[sqlite3.Row]) -> dict[str, Any]:

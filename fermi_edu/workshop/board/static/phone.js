@@ -1,4 +1,4 @@
-import { $, ask, fill, keepDoing, onSubmit, secret } from "./shared.js";
+import { $, ask, fill, keepDoing, onSubmit, pause, secret } from "./shared.js";
 
 const SIDES = { hit: "held it", low: "was too low", high: "was too high" };
 const freshKey = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -6,6 +6,7 @@ const key = secret("fermi-edu key") ?? freshKey();
 localStorage.setItem("fermi-edu key", key);
 let outside = false;
 let roundId = null;
+let lastWord = null;
 
 function show(part) {
   outside = part === "join";
@@ -27,8 +28,8 @@ function draw({ round, calibration }) {
   if (!round) return;
   if (round.id !== roundId) {
     roundId = round.id;
+    lastWord = null;
     $("interval").reset();
-    $("interval").querySelector(".error").textContent = "";
   }
   const unit = round.unit && ` (${round.unit})`;
   fill({ question: round.question, "low-unit": unit, "high-unit": unit });
@@ -45,8 +46,21 @@ function draw({ round, calibration }) {
   fill({ record: given ? `So far, ${hits} of your ${given} held the truth. Aim for nine in ten.` : "" });
 }
 
+// Bad Wi-Fi must not lose a range, so it is sent until the board answers or its owner sends another.
+async function send(fields, complaint) {
+  const range = (lastWord = { ...fields, round: roundId });
+  while (range === lastWord) {
+    const failure = await ask("interval", key, range).then(() => null, (error) => error);
+    if (range !== lastWord) return;
+    if (failure?.status) throw failure;
+    complaint.textContent = failure ? "Not sent yet. This page will keep trying." : "";
+    if (!failure) return refresh().catch(() => {}); // The next poll reports any trouble.
+    await pause(1000);
+  }
+}
+
 $("join").elements.room.value = location.pathname.split("/").pop();
 onSubmit("join", (fields) => ask("join", key, fields).then(refresh));
-onSubmit("interval", (fields) => ask("interval", key, { ...fields, round: roundId }).then(refresh));
+onSubmit("interval", send);
 onSubmit("leave", () => confirm("Leave the room, and erase all that it knows of you?") && ask("leave", key).then(refresh));
 keepDoing(() => outside || refresh(), 1000);

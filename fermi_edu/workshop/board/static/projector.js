@@ -2,6 +2,7 @@ import { $, ask, element, fill, keepDoing, onSubmit, secret } from "./shared.js"
 
 const token = secret("fermi-edu token");
 const percent = (share) => `${100 * share}%`;
+const wholePercent = (share) => `${Math.round(100 * share)}%`;
 let state = null;
 
 function showView(view) {
@@ -22,6 +23,7 @@ async function refresh() {
     $("reveal").reset(); // A value typed for one question must not become the next one's truth.
     showView("estimate");
   }
+  for (const part of document.querySelectorAll("main, nav")) part.hidden = false;
   drawInvitation(state);
   fill({ people: state.people });
   drawProgress();
@@ -34,22 +36,16 @@ function drawInvitation({ address, qr }) {
   $("qr").src = qr;
 }
 
-// "06-fermi-estimation" is Module 6, and "lab05_fermi_estimation" is Lab 5.
-function title(name) {
-  const [, lab, number, words] = name.match(/^(lab)?(\d+).(.*)/);
-  return `${lab ? "Lab" : "Module"} ${Number(number)}: ${words.replace(/[-_]/g, " ").replace(/^./, (first) => first.toUpperCase())}`;
-}
-
 function drawProgress() {
   const follow = $("follow");
   if (follow.length !== state.notebooks.length + 1) {
     const chosen = follow.value;
-    const options = state.notebooks.map(({ name }) => name).sort().map((name) => new Option(title(name), name));
+    const options = state.notebooks.map(({ name, title }) => new Option(title, name)).sort((a, b) => a.value.localeCompare(b.value));
     follow.replaceChildren(new Option("Follow the room", ""), ...options);
     follow.value = chosen;
   }
   const notebook = state.notebooks.find(({ name }) => name === follow.value) ?? state.notebooks[0];
-  fill({ notebook: notebook ? title(notebook.name) : "Nobody has run a check yet" });
+  fill({ notebook: notebook?.title ?? "Nobody has run a check yet" });
   const questions = notebook?.questions ?? [];
   $("tallies").className = questions.length > 8 ? "many" : "";
   $("tallies").replaceChildren(...questions.flatMap(tally));
@@ -86,10 +82,11 @@ function drawRound() {
   $("score").hidden = !round.chart;
   if (!round.chart) return;
   const { low, hit, high } = round.sides;
-  const coverage = calibration.hits / calibration.given;
   fill({ hits: `${hit} of ${round.answers}`, misses: `${low} too low\n${high} too high`, middle: round.middle });
-  fill({ coverage: `${Math.round(100 * coverage)}%` });
-  $("coverage-bar").style.width = percent(coverage);
+  const { all, last_three: lately } = calibration;
+  fill({ coverage: wholePercent(all) });
+  $("lately").replaceChildren(...(lately === null ? [] : ["Last three: ", element("strong", "", wholePercent(lately))]));
+  $("coverage-bar").style.width = percent(all);
   $("chart").setAttribute("aria-label", `${hit} of ${round.answers} intervals hold the truth`);
 }
 
@@ -110,6 +107,8 @@ function drawChart({ truth, ticks, intervals }) {
   intervals.forEach(([low, high, side], row) => {
     const y = percent(1 - (row + 0.5) / intervals.length);
     add("line", { class: side, x1: percent(low), x2: percent(high), y1: y, y2: y });
+    if (low < 0) add("text", { class: "beyond", x: percent(low), y, dx: "-0.7em" }, "←");
+    if (high > 1) add("text", { class: "beyond", x: percent(high), y, dx: "0.7em" }, "→");
   });
   upright(truth, "truth");
   Object.assign($("truth").style, { left: percent(truth), transform: `translateX(-${percent(truth)})` });

@@ -13,10 +13,9 @@ export function fill(texts) {
 
 // A link carries its secret after the #. It is moved out of the address bar, which the room may see.
 export function secret(name) {
-  if (location.hash) {
-    localStorage.setItem(name, location.hash.slice(1));
-    history.replaceState(null, "", location.pathname);
-  }
+  const [found] = location.hash.match(/[0-9a-f]{32}/) ?? [];
+  if (found) localStorage.setItem(name, found);
+  history.replaceState(null, "", location.pathname);
   return localStorage.getItem(name);
 }
 addEventListener("hashchange", () => location.reload());
@@ -39,6 +38,8 @@ export async function ask(action, key, body = {}) {
   return reply;
 }
 
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
 export async function keepDoing(step, milliseconds) {
   for (;;) {
     try {
@@ -47,18 +48,19 @@ export async function keepDoing(step, milliseconds) {
     } catch (error) {
       fill({ trouble: error.status ? error.message : `${error.message} Trying again…` });
     }
-    await new Promise((resume) => setTimeout(resume, milliseconds));
+    await pause(milliseconds);
   }
 }
 
 export function onSubmit(id, act) {
   const form = $(id);
+  const complaint = form.querySelector(".error");
+  form.addEventListener("reset", () => (complaint.textContent = ""));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const complaint = form.querySelector(".error");
     complaint.textContent = "";
     try {
-      await act(Object.fromEntries(new FormData(form)));
+      await act(Object.fromEntries(new FormData(form)), complaint);
     } catch (error) {
       complaint.textContent = error.message;
     }
