@@ -1,7 +1,8 @@
 """The maths: distributions, priors, updates, summaries, Fermi estimates and their plots.
 
-To read it, start with families.py, updates.py, elicit.py and intervals.py. For Fermi estimates go on to simulate.py,
-quantity.py, sampling.py and sensitivity.py. The rest checks input, formats output or guards extreme cases.
+To read it, start with families.py, updates.py, elicit.py, intervals.py and predict.py. For Fermi estimates go on to
+simulate.py, sampling.py and sensitivity.py, and for MCMC to mcmc.py. The rest is arithmetic on distributions, and
+code that checks input, formats output or guards extreme cases.
 """
 
 from fermi_edu.bayes.counts import BetaBinomial, NegativeBinomial

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy  # it loads scipy.stats, which is slow, only when that is used
 from numpy.typing import ArrayLike
 from scipy import special
 
@@ -114,21 +115,14 @@ class NegativeBinomial(Counts):
         return self.mean + (self.rate.sd * self.exposure) ** 2
 
     def to_scipy(self) -> Any:
-        from scipy import stats
-
-        return stats.nbinom(self.rate.shape, self.rate.rate / (self.rate.rate + self.exposure))
+        return scipy.stats.nbinom(self.rate.shape, self.rate.rate / (self.rate.rate + self.exposure))
 
     def _sample(self, n: int, rng: np.random.Generator) -> Any:
         return rng.poisson(self.rate._sample(n, rng) * self.exposure)
 
     def _pmf(self, k: Any) -> Any:
-        from scipy import stats
-
-        def density(a: Any, b: Any, x: float) -> Any:
-            return stats.beta.pdf(x, a, b)
-
-        share = self.rate.rate / (self.rate.rate + self.exposure)
-        return self._of_beta(k, density, density) * share / (k + self.rate.shape)
+        density = self._of_beta(k, _beta_density, _beta_density)
+        return density * self.rate.rate / (self.rate.rate + self.exposure) / (k + self.rate.shape)
 
     def _cdf(self, k: Any) -> Any:
         return self._of_beta(k, special.betainc, special.betaincc)
@@ -190,9 +184,7 @@ class BetaBinomial(Counts):
         return self.trials * (self.chance.alpha + self.chance.beta + self.trials) * self.chance.var
 
     def to_scipy(self) -> Any:
-        from scipy import stats
-
-        return stats.betabinom(self.trials, self.chance.alpha, self.chance.beta)
+        return scipy.stats.betabinom(self.trials, self.chance.alpha, self.chance.beta)
 
     def _sample(self, n: int, rng: np.random.Generator) -> Any:
         return rng.binomial(self.trials, self.chance._sample(n, rng))
@@ -223,3 +215,7 @@ class BetaBinomial(Counts):
         weights = np.exp(logs - logs.max())
         below, above = np.cumsum(weights), np.cumsum(weights[::-1])[::-1]
         return weights / below[-1], below / below[-1], np.append(above[1:], 0) / above[0]
+
+
+def _beta_density(a: Any, b: Any, x: float) -> Any:
+    return scipy.stats.beta.pdf(x, a, b)

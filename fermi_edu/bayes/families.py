@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy  # it loads scipy.stats, which is slow, only when that is used
 from scipy import special
 
 from fermi_edu.bayes import numerics
@@ -49,9 +50,7 @@ class Beta(Distribution):
         return 0.0 if self.alpha < self.beta else 1.0
 
     def to_scipy(self) -> Any:
-        from scipy import stats
-
-        return stats.beta(self.alpha, self.beta)
+        return scipy.stats.beta(self.alpha, self.beta)
 
     def _logpdf(self, x: Any) -> Any:
         return numerics.beta_logpdf(self.alpha, self.beta, x)
@@ -103,9 +102,7 @@ class Gamma(Distribution):
         return max(self.shape - 1, 0) / self.rate
 
     def to_scipy(self) -> Any:
-        from scipy import stats
-
-        return stats.gamma(self.shape, scale=1 / self.rate)
+        return scipy.stats.gamma(self.shape, scale=1 / self.rate)
 
     def _logpdf(self, x: Any) -> Any:
         return math.log(self.rate) + numerics.gamma_logpdf(self.shape, self.rate * x)
@@ -144,9 +141,7 @@ class Normal(Distribution):
         return self.mean
 
     def to_scipy(self) -> Any:
-        from scipy import stats
-
-        return stats.norm(self.mean, self.sd)
+        return scipy.stats.norm(self.mean, self.sd)
 
     def _logpdf(self, x: Any) -> Any:
         return -0.5 * ((x - self.mean) / self.sd) ** 2 - math.log(self.sd) - LOG_ROOT_2PI
@@ -200,9 +195,7 @@ class LogNormal(Distribution):
         return math.exp(self.mu - self.sigma**2)
 
     def to_scipy(self) -> Any:
-        from scipy import stats
-
-        return stats.lognorm(self.sigma, scale=math.exp(self.mu))
+        return scipy.stats.lognorm(self.sigma, scale=math.exp(self.mu))
 
     def _logpdf(self, x: Any) -> Any:
         return np.where(x == 0, -np.inf, Normal(self.mu, self.sigma)._logpdf(np.log(x)) - np.log(x))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 import numpy as np
+import scipy
 
 from fermi_edu.bayes import checks
 from fermi_edu.bayes.checks import Array, Seed
@@ -141,13 +142,12 @@ def _call_once(fun: Callable[..., Any], arguments: dict[str, Any], i: int) -> An
 
 def _blame(bad: Any, inputs: dict[str, Array]) -> str:
     """Name the component whose values in the failed draws are least like its usual ones."""
-    from scipy.stats import ks_2samp
 
     def oddness(name: str) -> float:
         draws = inputs[name]
         if bad.all():  # nothing to compare with, so suspect a zero or a negative number
             return float(np.mean(draws <= 0))
-        return ks_2samp(draws[bad], draws[~bad], method="asymp").statistic
+        return scipy.stats.ks_2samp(draws[bad], draws[~bad], method="asymp").statistic
 
     oddest = max(inputs, key=oddness)
     suspect = f"The likely cause is component {oddest!r}. " if oddness(oddest) else ""

@@ -168,6 +168,8 @@ def test_a_typed_number_passes_at_the_stated_precision(options, answer, passes):
     ("truth", "answer", "words"),
     [
         (0.5, (0, 5), "comma"),
+        (1440, "1440", "without quotes"),
+        ([1, 2], ["1", "2"], "without quotes"),
         (0.1143805, 0.11, "rounded too far"),
         (0.1143805, 11.43805, "percentage"),
         ((1, 2), (2, 1), "wrong order"),

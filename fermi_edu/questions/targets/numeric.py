@@ -21,6 +21,8 @@ def numbers_fault(answer: Answer, shape: tuple[int, ...]) -> str | None:
     if (array := read_numbers(answer, shape)) is None:
         typed_comma = not shape and isinstance(answer, list) and all(isinstance(item, float) for item in answer)
         advice = " A comma splits a number in two: write 1440 and 0.5." if typed_comma else ""
+        if any(isinstance(item, str) for item in items_of(answer) or [answer]):
+            advice = " Write a number without quotes around it."
         return f"Expected {shape_words(shape)}, but got {kind_of(answer)}.{advice}"
     if np.isnan(array).any():
         return "The answer holds NaN (not a number). Look for 0/0, or a root or log of something negative."
