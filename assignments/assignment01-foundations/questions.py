@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
-from scipy import special, stats
+from scipy import optimize, special, stats
 
 import fermi_edu as fe
 from fermi_edu.questions import Case, Draws, Questions, StudentData, draws_from
+from fermi_edu.questions.carried import follow_through
 
 
 # The third printer is always the least likely before the inspection, and the most likely after it.
@@ -36,7 +37,7 @@ THINKING, PROBABILITY = "01-bayesian-thinking", "02-probability-for-inference"
 POSTERIORS = "03-priors-likelihoods-posteriors"
 
 NOT_NORMALISED = "You stopped at prior × likelihood. Divide by the total of the products."
-# The credit for right working on a wrong earlier answer.
+# The credit for right working from a wrong start, when no earlier answer has paid for the slip.
 CARRIED = 0.75
 FALSE_ALARMS = "The specificity is the chance of silence at a genuine ticket. A false beep has chance 1 − specificity."
 
@@ -134,10 +135,17 @@ next_misprinted.mistake(
 for slip in printer_posterior.mistakes:
     next_misprinted.mistake(
         slip.id,
-        f"The right method, with the wrong posterior from question 2. {slip.hint}",
+        f"The right method, with the wrong posterior. {slip.hint}",
         lambda data, slip=slip: slip.implementation(data) @ data.rates,
         credit=CARRIED,
     )
+
+
+@follow_through(next_misprinted, printer_posterior)
+def from_own_posterior(data: StudentData, posterior: tuple[float, ...]) -> float:
+    if min(posterior) <= 0 or max(posterior) < 0.001:
+        raise ValueError("there is nothing to average")
+    return posterior @ data.rates
 
 
 @questions.value(points=2, decimals=4, reread=f"{PROBABILITY}#Base rates")
@@ -406,6 +414,22 @@ turn_up.mistake(
     lambda data: draws_from(no_show_rate(data), 50_000),
     credit=1 / 3,
 )
+
+
+@follow_through(turn_up, no_show_hdi)
+def from_own_hdi(data: StudentData, hdi: tuple[float, ...]) -> Draws:
+    low, high = hdi
+    if not 0 < low < high < 1:
+        raise ValueError("no Beta has this interval")
+    # The density is the same at both ends of an HDI, which fixes the mode. The width then fixes the strength.
+    mode = 1 / (1 + np.log(high / low) / np.log((1 - low) / (1 - high)))
+
+    def beta(strength: float) -> fe.Beta:
+        return fe.Beta(1 + mode * strength, 1 + (1 - mode) * strength)
+
+    strength = optimize.brentq(lambda strength: beta(strength).cdf(high) - beta(strength).cdf(low) - 0.8, 1, 5000)
+    return attendance(beta(strength), data.seats + 10)
+
 
 many_recitals = questions.choice("many_recitals", right="ac", points=2, reread=f"{POSTERIORS}#The grid method")
 many_recitals.mistake(

@@ -1,6 +1,7 @@
 """Questions of Assignment 2. For instructors only."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from fermi_edu.questions import (
     draws_from,
     simulated_probability,
 )
+from fermi_edu.questions.carried import follow_through
 
 
 def make_data(rng: np.random.RandomState) -> dict[str, Any]:
@@ -48,8 +50,14 @@ SCALE = "You used the rate where NumPy and SciPy expect a scale. The scale is 1/
 NO_EXPOSURE = "You added the number of counts to the rate. Add the total exposure."
 DEFAULT_LEVEL = "That is an 89% interval, the library's default. Pass the level that you want as `cred_level`."
 
-# A slip in an update is paid for once. A later answer that is right apart from it keeps most of its marks.
+# The credit for right working from a wrong update, when no earlier answer has paid for the slip.
 CARRIED = 0.75
+Function = Callable[..., Any]
+
+
+def pair(result: Any) -> tuple[float, ...]:
+    """A reference gives a distribution, and a known mistake its parameters."""
+    return tuple(result.parameters.values()) if isinstance(result, fe.Distribution) else result
 
 
 def lopsided_beta(rng: np.random.Generator) -> tuple[float, float]:
@@ -104,6 +112,11 @@ batch_posteriors.mistake(
     "You used each posterior as the next batch's prior. That is right only if the batches share one θ.",
     lambda data: [fe.beta_binom_posterior(WORKSHOP, data.failed[:k], data.tested[:k]) for k in range(1, 5)],
 )
+
+
+@follow_through(batch_posteriors, beta_update)
+def batches_by_own_update(data: StudentData, update: Function) -> list[fe.Beta]:
+    return [fe.Beta(*pair(update(2, 18, y, n))) for y, n in batches(data)]
 
 
 @questions.function(
@@ -176,6 +189,11 @@ pooled_interval.mistake(
 )
 
 
+@follow_through(pooled_interval, beta_update, beta_interval)
+def pooled_by_own_functions(data: StudentData, update: Function, interval: Function) -> tuple[float, float]:
+    return interval(*pair(update(2, 18, data.failed.sum(), data.tested.sum())), 0.95)
+
+
 def beta_and_limit(rng: np.random.Generator) -> Case:
     alpha, beta = lopsided_beta(rng)
     return alpha, beta, round(float(fe.Beta(alpha, beta).ppf(rng.uniform(0.6, 0.95))), 3), RNG
@@ -218,10 +236,14 @@ def first_batch(data: StudentData) -> list[fe.Beta]:
     return [fe.beta_binom_posterior(prior, data.failed[0], data.tested[0]) for prior in THREE_PRIORS]
 
 
+def means_of(posteriors: list[fe.Beta]) -> dict[str, float]:
+    auditor, workshop, supplier = posteriors
+    return {"auditor": auditor.mean, "workshop": workshop.mean, "supplier": supplier.mean}
+
+
 @questions.value(points=3, decimals=4, reread=INTERVALS)
 def three_means(data: StudentData) -> dict[str, float]:
-    auditor, workshop, supplier = first_batch(data)
-    return {"auditor": auditor.mean, "workshop": workshop.mean, "supplier": supplier.mean}
+    return means_of(first_batch(data))
 
 
 three_means.mistake(
@@ -250,6 +272,12 @@ three_means.mistake(
     ),
     credit=CARRIED,
 )
+
+
+@follow_through(three_means, beta_update)
+def means_by_own_update(data: StudentData, update: Function) -> dict[str, float]:
+    return means_of([fe.Beta(*pair(update(*pair(prior), *batches(data)[0]))) for prior in THREE_PRIORS])
+
 
 questions.written(
     "prior_explained",
@@ -293,8 +321,8 @@ gamma_update.mistake(
 gamma_update.mistake("prior-ignored", NO_PRIOR, lambda a, b, y, e: (y.sum(), e.sum()))
 
 
-def puncture_rate(data: StudentData) -> fe.Gamma:
-    return fe.gamma_poisson_posterior(fe.Gamma(6, 4), data.punctures, data.distance)
+def puncture_rate(data: StudentData, update: Function = gamma_update) -> fe.Gamma:
+    return fe.Gamma(*pair(update(6, 4, data.punctures, data.distance)))
 
 
 def rate_per_depot(data: StudentData) -> fe.Gamma:
@@ -322,6 +350,7 @@ puncture_interval.mistake(
 )
 puncture_interval.mistake("one-tail-for-two", ONE_TAIL, lambda data: puncture_rate(data).interval(0.8), credit=0.5)
 puncture_interval.mistake("default-level", DEFAULT_LEVEL, lambda data: puncture_rate(data).interval(0.89), credit=2 / 3)
+follow_through(puncture_interval, gamma_update)(lambda data, update: puncture_rate(data, update).interval(0.9))
 
 
 def counts_over(rate: fe.Gamma, exposure: float) -> Draws:
@@ -358,6 +387,16 @@ next_month.mistake(
     lambda data: counts_over(rate_per_depot(data), data.planned),
     credit=CARRIED,
 )
+follow_through(next_month, gamma_update)(lambda data, update: counts_over(puncture_rate(data, update), data.planned))
+
+
+@follow_through(next_month, puncture_interval)
+def month_from_own_interval(data: StudentData, interval: tuple[float, ...]) -> Draws:
+    low, high = interval
+    if not (low > 0.1 and 1.05 * low < high < min(20 * low, 1e5)):
+        raise ValueError("this is no interval for a rate of punctures")
+    return counts_over(fe.expert_gamma_prior((low, high), (0.05, 0.95)), data.planned)
+
 
 BROCHURE = fe.Normal(70, 4)
 

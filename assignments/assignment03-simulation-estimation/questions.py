@@ -20,6 +20,7 @@ from fermi_edu.questions import (
     simulated_probability,
     simulated_quantile,
 )
+from fermi_edu.questions.carried import follow_through
 
 
 def make_data(rng: np.random.RandomState) -> dict[str, Any]:
@@ -83,16 +84,6 @@ class Count:
 
     def ppf(self, share: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.below, share).astype(float)
-
-
-@dataclass(frozen=True)
-class DrawsOrCarried(Draws):
-    """The right draws, or those that follow correctly from a known slip in an earlier answer."""
-
-    carried: tuple[Draws, ...] = ()
-
-    def matches(self, answer: Any) -> bool:
-        return super().matches(answer) or any(draws.matches(answer) for draws in self.carried)
 
 
 def chance_of_gain(old: fe.Beta, new: fe.Beta, margin: float) -> float:
@@ -428,9 +419,7 @@ def guesses(data: StudentData, range_level: float = 0.9) -> fe.LogNormal:
 
 @questions.value(points=3, reread=f"{FERMI}#A month of support")
 def volunteer_days(data: StudentData) -> Draws:
-    right = days_at(net_rate(data), guesses(data))
-    carried = tuple(days_at(slip.implementation(data), guesses(data)) for slip in net_rate.mistakes)
-    return DrawsOrCarried(right.n, right.below, right.law, carried)
+    return days_at(net_rate(data), guesses(data))
 
 
 volunteer_days.mistake(
@@ -457,6 +446,14 @@ volunteer_days.mistake(
     lambda data: days_at(WARDEN, guesses(data)),
     credit=1 / 3,
 )
+
+
+@follow_through(volunteer_days, net_rate)
+def days_from_own_rate(data: StudentData, posterior: tuple[float, ...]) -> Draws:
+    shape, rate = posterior
+    if not (1 <= shape < 1e4 and 1e-3 < rate < 1e4):
+        raise ValueError("this is no posterior for a rate of nets")
+    return days_at(fe.Gamma(shape, rate), guesses(data))
 
 
 def log_sds(data: StudentData) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,10 @@ from fermi_edu.questions import (
     add_sampler_mistakes,
     metropolis_chain,
 )
+from fermi_edu.questions.carried import GridPosterior, follow_through, spanning
+from fermi_edu.questions.chains import metropolis_rule
+from fermi_edu.questions.plain import numbers_of
+from fermi_edu.questions.targets import Numbers, Precision
 
 
 def make_data(rng: np.random.RandomState) -> dict[str, Any]:
@@ -55,9 +60,11 @@ NO_PRIOR = "You used the likelihood alone. Add the log of the prior."
 NO_JACOBIAN = "A walk on the log scale needs the Jacobian: add the log of the parameter to its log posterior."
 UNSQUARED_SCALE = "The prior's scale is an sd, so it is squared in the exponent: −λ²/(2s²)."
 NO_HALF = "The prior's exponent is −λ²/(2s²). You left out the 2."
-# The credit for right working on a wrong log density.
-CARRIED = 0.75
+NO_HOURS = "The Poisson mean is the rate times the hours, not the rate alone."
 UNLOGGED = "These are values of the logarithm. Take `np.exp` of each draw."
+# The credit for right working from a wrong log density, when no earlier answer has paid for the slip.
+CARRIED = 0.75
+Function = Callable[..., Any]
 
 
 def rate_height(rate: Any, failures: float, hours: float, scale: float) -> Any:
@@ -85,7 +92,7 @@ def log_posterior(rate: float, failures: int, hours: float, scale: float) -> flo
 log_posterior.mistake("prior-ignored", NO_PRIOR, lambda r, y, e, s: log_posterior(r, y, e, math.inf), credit=1 / 3)
 log_posterior.mistake(
     "exposure-ignored",
-    "The Poisson mean is the rate times the hours, not the rate alone.",
+    NO_HOURS,
     lambda r, y, e, s: log_posterior(r, y, 1, s),
     credit=1 / 3,
 )
@@ -112,11 +119,14 @@ log_posterior.mistake(
 )
 
 
-def rate_chain(failures: int, hours: float, scale: float, start: float, step: float, **changes: Any) -> Chain:
+def rate_chain(
+    failures: int, hours: float, scale: float, start: float, step: float, density: Function = rate_height, **how: Any
+) -> Chain:
     def height(log_rate: np.ndarray) -> np.ndarray:
-        return rate_height(np.exp(log_rate), failures, hours, scale) + log_rate
+        return density(np.exp(log_rate), failures, hours, scale) + log_rate
 
-    return metropolis_chain(height, math.log(start), step, 10_000, **({"recorded": np.exp} | changes))
+    how.setdefault("recorded", np.exp)
+    return metropolis_chain(height, math.log(start), step, 10_000, **how)
 
 
 def sampler_case(rng: np.random.Generator) -> Case:
@@ -124,8 +134,18 @@ def sampler_case(rng: np.random.Generator) -> Case:
     return failures, hours, scale, round(rng.uniform(0.8, 1.2) * scale, 2), round(rng.uniform(1.1, 1.9), 1), RNG
 
 
+# With more failures and a start far from the peak, a wrong sampler has a settled law, and one that is its own.
+TELLING = (3, 0.8, 3.0, 0.8, 0.9)
+
+
 @questions.function(
-    points=6, cases=sampler_case, example=(1, 2.0, 0.5, 0.6, 1.5, RNG), count=2, without=["metropolis"], reread=JACOBIAN
+    points=6,
+    cases=sampler_case,
+    example=(1, 2.0, 0.5, 0.6, 1.5, RNG),
+    edge_cases=[(*TELLING, RNG)],
+    count=1,
+    without=["metropolis"],
+    reread=JACOBIAN,
 )
 def sample_rate(failures: int, hours: float, scale: float, start: float, step: float, rng: Any) -> Chain:
     return rate_chain(failures, hours, scale, start, step)
@@ -155,12 +175,137 @@ sample_rate.mistake(
     lambda y, e, s, x, step, _: rate_chain(y, e, s / math.sqrt(2), x, step),
     credit=CARRIED,
 )
+sample_rate.mistake(
+    "exposure-ignored", NO_HOURS, lambda y, e, s, x, step, _: rate_chain(y, 1, s, x, step), credit=CARRIED
+)
+sample_rate.mistake(
+    "jacobian-counted-twice",
+    "The Jacobian is in your log density twice. Add log λ to the log posterior of question 1 just once.",
+    lambda y, e, s, x, step, _: rate_chain(y + 1, e, s, x, step),
+    credit=0.5,
+)
+sample_rate.mistake(
+    "jacobian-not-logged",
+    "You added λ to the log posterior. The Jacobian multiplies the density by λ, so it adds log λ to its log.",
+    lambda y, e, s, x, step, _: rate_chain(y - 1, e - 1, s, x, step),
+    credit=0.5,
+)
+sample_rate.mistake(
+    "logs-without-jacobian",
+    f"{UNLOGGED} {NO_JACOBIAN}",
+    lambda y, e, s, x, step, _: rate_chain(y - 1, e, s, x, step, recorded=lambda log_rate: log_rate),
+    credit=1 / 3,
+)
+
+
+@dataclass(frozen=True)
+class Shortened(Chain):
+    """A right chain, but for its length."""
+
+    def form_fault(self, answer: Any) -> str | None:
+        draws = numbers_of(answer)
+        return None if draws is not None and draws.ndim == 1 and 4000 <= len(draws) < 10_000 else "Another length."
+
+
+def shortened(*case: Any) -> Shortened:
+    right = sample_rate(*case)
+    return Shortened(9000, right.repeats, right.below, walk=right.walk)
+
+
+sample_rate.mistake(
+    "warm-up-dropped",
+    "Your chain is right, but too short. Take all 10,000 steps, and drop no warm-up.",
+    shortened,
+    credit=5 / 6,
+)
+
+
+def told_by_one_case(id: str, hint: str, wrong: Callable[..., Chain], credit: float) -> None:
+    """A mistake that may not settle in the other cases, so that any chain fits it there."""
+
+    def chain(*case: Any) -> Chain:
+        if case[:5] == TELLING:
+            return wrong(*TELLING)
+        try:
+            return Chain(10_000, walk=wrong(*case[:5]).walk)
+        except ValueError:
+            return Chain(10_000, walk=sample_rate(*case).walk)
+
+    sample_rate.mistake(id, hint, chain, credit=credit)
+
+
+def unlogged_walk(failures: int, hours: float, scale: float, start: float, step: float, **how: Any) -> Chain:
+    def height(rate: np.ndarray) -> np.ndarray:
+        return np.where(rate > 0, rate_height(rate, failures, hours, scale), -np.inf)
+
+    return metropolis_chain(height, start, step, 10_000, **how)
+
+
+def stale_chain(y: int, e: float, s: float, start: float, step: float) -> Chain:
+    at_start = rate_height(start, y, e, s) + math.log(start)
+    return rate_chain(y, e, s, start, step, rule=lambda proposed, _: metropolis_rule(proposed, at_start))
+
+
+def uncentred_chain(y: int, e: float, s: float, start: float, step: float) -> Chain:
+    """Proposals around one point, taken as symmetric, lead to the density times theirs. Few are accepted."""
+
+    def tilted(rate: np.ndarray, *record: float) -> np.ndarray:
+        return rate_height(rate, *record) - (np.log(rate) / step) ** 2 / 2
+
+    # A random walk with this longer step stays put about as often, and so has errors of the same size.
+    return replace(rate_chain(y, e, s, start, 2.5 * step, tilted), repeats=(0.58, 0.8), least_ess=0)
+
+
+def doubly_logged_chain(y: int, e: float, s: float, start: float, step: float) -> Chain:
+    """The walk takes log λ for λ. At the true step it mixes a little too slowly for exact limits."""
+    return replace(unlogged_walk(y, e - 1, s, start, 1.5 * step, recorded=np.exp), repeats=(0.08, 0.25), least_ess=0)
+
+
+told_by_one_case(
+    "jacobian-reversed",
+    "You subtracted log λ from the log posterior. For a walk on log λ, the Jacobian is added.",
+    lambda y, *rest: rate_chain(y - 2, *rest),
+    0.5,
+)
+told_by_one_case(
+    "wrong-scale",
+    "Your draws follow the posterior, but the chain walks on λ itself. Add each jump to log λ, with the Jacobian.",
+    unlogged_walk,
+    0.5,
+)
+told_by_one_case(
+    "jacobian-not-needed",
+    "You added the Jacobian, but your chain walks on λ itself. Add each jump to log λ.",
+    lambda y, *rest: unlogged_walk(y + 1, *rest),
+    1 / 3,
+)
+told_by_one_case(
+    "log-for-rate",
+    "You passed log λ to `log_posterior`, which takes the rate itself. Pass `np.exp` of it.",
+    doubly_logged_chain,
+    0.5,
+)
+told_by_one_case(
+    "current-density-stale",
+    "Every proposal is being compared with the start. When the chain moves, update its log density too.",
+    stale_chain,
+    0.5,
+)
+told_by_one_case(
+    "proposal-not-centred",
+    "Your proposals all come from around one fixed point. Add each jump to the chain's current value of log λ.",
+    uncentred_chain,
+    1 / 3,
+)
 add_sampler_mistakes(sample_rate)
+follow_through(sample_rate, log_posterior)(
+    lambda y, e, s, x, step, _, density: rate_chain(y, e, s, x, step, np.vectorize(density))
+)
 
 
-def mean_rate(failures: int, hours: float, scale: float) -> Between:
-    rates = np.linspace(1e-6, 30 / hours, 1500)
-    mean = float(special.softmax(rate_height(rates, failures, hours, scale)) @ rates)
+def mean_rate(failures: int, hours: float, scale: float, density: Function = rate_height) -> Between:
+    rates = np.linspace(1e-6, 30 / min(hours, 1), 3000)
+    mean = float(special.softmax(density(rates, failures, hours, scale)) @ rates)
     # The posterior's sd is at most 0.6 of its mean, so with an ESS of 8,000 this is over seven standard errors.
     return Between(0.95 * mean, 1.05 * mean, mean)
 
@@ -174,6 +319,19 @@ failure_rate.mistake(
     "jacobian-left-out", NO_JACOBIAN, lambda data: mean_rate(data.failures - 1, data.hours, data.scale), credit=0.5
 )
 failure_rate.mistake("prior-ignored", NO_PRIOR, lambda data: mean_rate(data.failures, data.hours, math.inf))
+follow_through(failure_rate, log_posterior)(
+    lambda data, density: mean_rate(data.failures, data.hours, data.scale, np.vectorize(density))
+)
+
+
+@follow_through(failure_rate, sample_rate)
+def mean_of_own_chains(data: StudentData, sampler: Function) -> Between:
+    chain = sampler(data.failures, data.hours, data.scale, data.scale, 1.2, None)
+    if not isinstance(chain, Chain):
+        raise ValueError("a broken chain has no settled mean")
+    # Ten runs against the student's five, so this is about seven standard errors of the difference.
+    draws = np.concatenate([chain.specimen(np.random.default_rng(seed)) for seed in range(10)])
+    return Between(draws.mean() - draws.std() / 10, draws.mean() + draws.std() / 10)
 
 
 def sticky_chain(rng: np.random.Generator) -> Case:
@@ -307,15 +465,20 @@ def route_posteriors(y: np.ndarray, sigma: np.ndarray, mu: float, tau: float) ->
     return {"means": [posterior.mean for posterior in each], "sds": [posterior.sd for posterior in each]}
 
 
+def with_any_sds(means: Any) -> dict[str, Any]:
+    """Wrong weights are known by the means. What they do to the sds depends on how those were written."""
+    return {"means": means, "sds": Numbers(np.ones(len(means)), Precision(1e6))}
+
+
 route_posteriors.mistake(
     "shrinkage-reversed",
     "Your weights are the wrong way round. A noisy route, with a large σ, should move furthest towards μ.",
-    lambda y, s, mu, tau: (right := route_posteriors(y, s, mu, tau)) | {"means": y + mu - right["means"]},
+    lambda y, s, mu, tau: with_any_sds(y + mu - route_posteriors(y, s, mu, tau)["means"]),
 )
 route_posteriors.mistake(
     "sd-not-squared",
     "You weighted by sds. The weights come from the variances, σ² and τ².",
-    lambda y, s, mu, tau: route_posteriors(y, np.sqrt(s), mu, math.sqrt(tau)),
+    lambda y, s, mu, tau: with_any_sds(route_posteriors(y, np.sqrt(s), mu, math.sqrt(tau))["means"]),
 )
 route_posteriors.mistake(
     "variance-for-sd",
@@ -324,10 +487,15 @@ route_posteriors.mistake(
 )
 
 
-def population_height(mu: Any, tau: Any, y: np.ndarray, sds: np.ndarray) -> Any:
-    """The log posterior of μ and τ, given the sd of each route's estimate around μ."""
-    likelihood = -np.log(sds) - ((y - np.expand_dims(mu, -1)) / sds) ** 2 / 2
-    return likelihood.sum(axis=-1) - (mu / 10) ** 2 / 2 - (tau / 5) ** 2 / 2
+def route_sds(params: np.ndarray, sigma: np.ndarray, combine: Function = np.hypot) -> np.ndarray:
+    """The sd of each route's estimate around μ."""
+    return combine(sigma, np.exp(params[1])[..., None])
+
+
+def population_height(params: np.ndarray, y: np.ndarray, sds: np.ndarray) -> Any:
+    mu, log_tau = params
+    likelihood = -np.log(sds) - ((y - mu[..., None]) / sds) ** 2 / 2
+    return likelihood.sum(axis=-1) - (mu / 10) ** 2 / 2 - (np.exp(log_tau) / 5) ** 2 / 2 + log_tau
 
 
 def population_points(rng: np.random.Generator) -> Sweep:
@@ -343,21 +511,20 @@ def population_points(rng: np.random.Generator) -> Sweep:
     reread=LEARNING,
 )
 def log_population(params: np.ndarray, y: np.ndarray, sigma: np.ndarray) -> float:
-    tau = math.exp(params[1])
-    return population_height(params[0], tau, y, np.hypot(sigma, tau)) + params[1]
+    return population_height(params, y, route_sds(params, sigma))
 
 
 log_population.mistake("jacobian-left-out", NO_JACOBIAN, lambda p, y, s: log_population(p, y, s) - p[1], credit=0.5)
 log_population.mistake(
     "sds-added",
     "You added σ and τ. Variances add, so the sd of an estimate around μ is √(σ² + τ²).",
-    lambda p, y, s: population_height(p[0], np.exp(p[1]), y, s + np.exp(p[1])) + p[1],
+    lambda p, y, s: population_height(p, y, route_sds(p, s, np.add)),
     credit=0.25,
 )
 log_population.mistake(
     "normalising-term-dropped",
     "You dropped the −log(sd) of each Normal density. It depends on τ, so it is not a constant.",
-    lambda p, y, s: log_population(p, y, s) + np.log(np.hypot(s, np.exp(p[1]))).sum(),
+    lambda p, y, s: log_population(p, y, s) + np.log(route_sds(p, s)).sum(axis=-1),
     credit=0.25,
 )
 log_population.mistake(
@@ -374,51 +541,47 @@ log_population.mistake(
 )
 
 
-class Population:
-    """The posterior on a grid of τ. Given τ, that of μ is Normal, with mean `mu` and variance `mu_var`.
+LOG_TAUS = np.linspace(math.log(1e-4), math.log(50), 200)
+# With an ESS of 4,000, an eighth of a posterior sd is nearly eight standard errors.
+MARGIN = 1 / 8
 
-    `slip` is the id of a mistake in `log_population`, and gives the posterior that it leads to.
-    """
 
-    def __init__(self, data: StudentData, slip: str = "") -> None:
-        unnormalised = slip == "normalising-term-dropped"
-        self.tau = (np.arange(300) + 0.5) * (0.1 if unnormalised else data.errors.max() / 60)
-        if slip == "jacobian-left-out":  # The density is improper, and the walk runs off towards τ = 0.
-            self.tau = np.zeros(1)
-        sds = (np.add if slip == "sds-added" else np.hypot)(data.errors, self.tau[:, None])
-        self.mu_var = 1 / (10**-2 + (sds**-2).sum(axis=1))
-        self.mu = self.mu_var * (data.savings / sds**2).sum(axis=1)
-        heights = population_height(self.mu, self.tau, data.savings, sds) + unnormalised * np.log(sds).sum(axis=1)
-        self.weights = special.softmax(heights + np.log(self.mu_var) / 2)
+def population(data: StudentData, density: Function = log_population) -> GridPosterior:
+    fit = GridPosterior.of(lambda params: density(params, data.savings, data.errors), 1, LOG_TAUS)
+    if fit.weights[0] > 0.99 * fit.weights[1]:  # The density is improper, and the walk runs off towards τ = 0.
+        return replace(fit, weights=np.eye(1, len(LOG_TAUS))[0])
+    return fit
 
-    def mean(self, values: np.ndarray, variances: Any = 0.0) -> Between:
-        """With an ESS of 4,000, an eighth of a posterior sd is nearly eight standard errors."""
-        mean = float(self.weights @ values)
-        margin = math.sqrt(self.weights @ ((values - mean) ** 2 + variances)) / 8
-        return Between(mean - margin, mean + margin, mean)
+
+def columns(fit: GridPosterior) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each τ, and the mean and variance of μ given it."""
+    return np.exp(fit.grid), fit.means[:, 0], fit.covariances[:, 0, 0]
+
+
+def means_of(fit: GridPosterior) -> dict[str, Between]:
+    tau, mu, mu_var = columns(fit)
+    return {"mu": fit.mean_within(MARGIN, mu, mu_var), "tau": fit.mean_within(MARGIN, tau)}
 
 
 @questions.value(points=4, decimals=2, reread=LEARNING)
-def population_means(data: StudentData, slip: str = "") -> dict[str, Between]:
-    fit = Population(data, slip)
-    return {"mu": fit.mean(fit.mu, fit.mu_var), "tau": fit.mean(fit.tau)}
+def population_means(data: StudentData) -> dict[str, Between]:
+    return means_of(population(data))
 
 
-# Questions 11 and 12 carry nothing: one number could match a slip's by chance.
 # A τ of zero is also what complete pooling gives, so it earns less.
 CARRIED_SLIPS = {"jacobian-left-out": 0.5, "sds-added": CARRIED, "normalising-term-dropped": CARRIED}
 for slip in log_population.mistakes:
     if slip.id in CARRIED_SLIPS:
         population_means.mistake(
             slip.id,
-            f"This is where a slip in question 9 leads. {slip.hint}",
-            lambda data, slip=slip: population_means(data, slip.id),
+            f"This is where a slip in the log density leads. {slip.hint}",
+            lambda data, slip=slip: means_of(population(data, slip.implementation)),
             credit=CARRIED_SLIPS[slip.id],
         )
 population_means.mistake(
     "not-transformed-back",
     "Your second number is the mean of log τ. Take `np.exp` of each draw, then average.",
-    lambda data: population_means(data) | {"tau": (fit := Population(data)).mean(np.log(fit.tau))},
+    lambda data: population_means(data) | {"tau": population(data).mean_within(MARGIN, LOG_TAUS)},
 )
 population_means.mistake(
     "noise-taken-for-spread",
@@ -427,11 +590,40 @@ population_means.mistake(
 )
 
 
+def own_fits(data: StudentData, density: Function) -> list[GridPosterior]:
+    """Where only some chains run off towards τ = 0, the answers lie between those for τ = 0 and the right ones."""
+    fit = population(data, density)
+    return [fit, population(data)] if fit.weights[0] == 1 else [fit]
+
+
+@follow_through(population_means, log_population)
+def means_from_own_density(data: StudentData, density: Function) -> dict[str, Between]:
+    means = [means_of(fit) for fit in own_fits(data, density)]
+    return {name: spanning(*(each[name] for each in means)) for name in ("mu", "tau")}
+
+
+def with_own_means(data: StudentData, means: tuple[float, ...]) -> GridPosterior:
+    """The right posterior, moved to have the student's means. Its shape is only near theirs, so allow more."""
+    fit = population(data)
+    tau, mu, mu_var = columns(fit)
+    (right_mu, mu_sd), stretch = fit.moments(mu, mu_var), means[1] / (fit.weights @ tau)
+    if not (abs(means[0] - right_mu) < 4 * mu_sd and 0.25 < stretch < 6):
+        raise ValueError("these are no means for these routes")
+    variances = np.interp(stretch * tau, tau, mu_var)[:, None, None]
+    return GridPosterior(fit.grid + math.log(stretch), fit.weights, fit.means + means[0] - right_mu, variances)
+
+
+def shrunk_star(data: StudentData, fit: GridPosterior, leeway: float = 1, shrink: Function | None = None) -> Between:
+    tau, mu, mu_var = columns(fit)
+    pull = data.errors[0] ** 2 / (data.errors[0] ** 2 + tau**2)
+    if shrink:  # The mean of a route that saved nothing, when μ is 1, is the pull that this function gives.
+        pull = np.array([shrink(np.zeros(1), data.errors[:1], 1, each)["means"][0] for each in tau])
+    return fit.mean_within(leeway * MARGIN, pull * mu + (1 - pull) * data.savings[0], pull * tau**2 + pull**2 * mu_var)
+
+
 @questions.value(points=3, decimals=2, reread=LEARNING)
 def star_route(data: StudentData) -> Between:
-    fit = Population(data)
-    pull = data.errors[0] ** 2 / (data.errors[0] ** 2 + fit.tau**2)
-    return fit.mean(pull * fit.mu + (1 - pull) * data.savings[0], pull * fit.tau**2 + pull**2 * fit.mu_var)
+    return shrunk_star(data, population(data))
 
 
 star_route.mistake(
@@ -442,32 +634,43 @@ star_route.mistake(
     "That is μ, the mean of all routes. This route's own result still counts for something.",
     lambda data: population_means(data)["mu"],
 )
+follow_through(star_route, route_posteriors)(lambda data, shrink: shrunk_star(data, population(data), 2, shrink))
+follow_through(star_route, log_population)(
+    lambda data, density: spanning(*(shrunk_star(data, fit) for fit in own_fits(data, density)))
+)
+follow_through(star_route, population_means)(lambda data, means: shrunk_star(data, with_own_means(data, means), 2))
 
 
-def chance_of_paying(data: StudentData, spread: Callable[[Population], np.ndarray]) -> Between:
-    fit = Population(data)
-    chance = float(fit.weights @ special.ndtr((fit.mu - data.break_even) / spread(fit)))
+def chance_of_paying(data: StudentData, fit: GridPosterior, leeway: float = 1, *, scatter: bool = True) -> Between:
+    tau, mu, mu_var = columns(fit)
+    chance = float(fit.weights @ special.ndtr((mu - data.break_even) / np.sqrt(mu_var + scatter * tau**2)))
     # Most of the error is the new route's own luck, which is independent across the 60,000 or more draws.
-    margin = 7 * math.sqrt(chance * (1 - chance) / 15_000)
+    margin = leeway * 7 * math.sqrt(chance * (1 - chance) / 15_000)
     return Between(chance - margin, chance + margin, chance)
 
 
 @questions.value(points=3, decimals=3, reread="08-hierarchical-models#A ninth school")
 def new_route_pays(data: StudentData) -> Between:
-    return chance_of_paying(data, lambda fit: np.sqrt(fit.mu_var + fit.tau**2))
+    return chance_of_paying(data, population(data))
 
 
 new_route_pays.mistake(
     "parameter-for-prediction",
     "That is the chance that μ is above the break-even. A new route scatters around μ with sd τ.",
-    lambda data: chance_of_paying(data, lambda fit: np.sqrt(fit.mu_var)),
+    lambda data: chance_of_paying(data, population(data), scatter=False),
     credit=1 / 3,
 )
 new_route_pays.mistake(
     "wrong-tail",
     "That is the chance of falling short of the break-even. The question asks for the chance of exceeding it.",
-    lambda data: chance_of_paying(data, lambda fit: -np.sqrt(fit.mu_var + fit.tau**2)),
+    lambda data: Between(1 - (right := new_route_pays(data)).high, 1 - right.low),
     credit=1 / 3,
+)
+follow_through(new_route_pays, log_population)(
+    lambda data, density: spanning(*(chance_of_paying(data, fit) for fit in own_fits(data, density)))
+)
+follow_through(new_route_pays, population_means)(
+    lambda data, means: chance_of_paying(data, with_own_means(data, means), 2)
 )
 
 longer_trials = questions.choice("longer_trials", right="c", points=1, reread=SHRINKAGE)

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import optimize, special
 
-from fermi_edu.questions import Between, Case, Questions, StudentData, Sweep, UpToConstant
+from fermi_edu.questions import Between, Case, Question, Questions, StudentData, Sweep, UpToConstant
+from fermi_edu.questions.carried import GridPosterior, follow_through, spanning
 
 
 def make_data(rng: np.random.RandomState) -> dict[str, Any]:
@@ -48,9 +50,10 @@ SAMPLE = "11-decisions#The value of a sample"
 
 NO_FLOOR = "On days above 15 °C your degrees of cold are negative. They stop at 0."
 RAW_TEMPERATURE = "You used the temperature as the predictor. Use the degrees of cold, max(15 − x, 0)."
+Function = Callable[..., Any]
 
 
-def cold(temperature: Any) -> np.ndarray:
+def cold(temperature: Any) -> Any:
     return np.clip(15 - temperature, 0, None)
 
 
@@ -84,8 +87,17 @@ def log_normal(x: Any, mean: Any, sd: Any) -> np.ndarray:
     return -np.log(sd * math.sqrt(2 * math.pi)) - ((x - mean) / sd) ** 2 / 2
 
 
-def log_prior(params: np.ndarray) -> float:
-    return float(log_normal(np.array([*params[:2], np.exp(params[2])]), [20, 3, 0], np.array([10, 2, 5])).sum())
+def log_prior(params: np.ndarray) -> Any:
+    return log_normal(params[0], 20, 10) + log_normal(params[1], 3, 2) + log_normal(np.exp(params[2]), 0, 5)
+
+
+def gas_height(params: np.ndarray, temperature: np.ndarray, gas: np.ndarray, mean: Function = mean_gas) -> Any:
+    alpha, beta, log_sigma = params[..., None]
+    log_likelihood = log_normal(gas, mean(alpha, beta, temperature), np.exp(log_sigma)).sum(axis=-1)
+    return log_prior(params) + params[2] + log_likelihood
+
+
+unfloored = partial(gas_height, mean=lambda a, b, x: a + b * (15 - x))
 
 
 @questions.function(
@@ -101,8 +113,7 @@ def log_prior(params: np.ndarray) -> float:
     reread=FITTING,
 )
 def gas_log_posterior(params: np.ndarray, temperature: np.ndarray, gas: np.ndarray) -> float:
-    log_likelihood = log_normal(gas, mean_gas(params[0], params[1], temperature), np.exp(params[2])).sum()
-    return float(log_prior(params) + params[2] + log_likelihood)
+    return gas_height(params, temperature, gas)
 
 
 gas_log_posterior.mistake(
@@ -123,84 +134,67 @@ gas_log_posterior.mistake(
     lambda p, x, y: gas_log_posterior(p, x, y) + len(y) * p[2],
     credit=1 / 3,
 )
-gas_log_posterior.mistake(
-    "floor-forgotten",
-    NO_FLOOR,
-    lambda p, x, y: log_prior(p) + p[2] + log_normal(y, p[0] + p[1] * (15 - x), np.exp(p[2])).sum(),
-    credit=2 / 3,
-)
+gas_log_posterior.mistake("floor-forgotten", NO_FLOOR, lambda p, x, y: unfloored(p, x, y), credit=2 / 3)
+follow_through(gas_log_posterior, mean_gas)(gas_height)
 
-SIGMAS = np.geomspace(0.3, 40, 160)
+LOG_SIGMAS = np.linspace(math.log(0.3), math.log(40), 160)
 
 
-@dataclass(frozen=True)
-class Posterior:
-    """Exact but for a grid over σ: given σ, the line is Normal. Each array has a row for each of SIGMAS."""
-
-    weights: np.ndarray
-    means: np.ndarray
-    covariances: np.ndarray
-
-    def around_mean(self, means: np.ndarray, variances: Any = 0) -> Between:
-        """An effective sample size of 2,000 makes a quarter of an sd eleven standard errors."""
-        mean = float(self.weights @ means)
-        return around(mean, 0.25 * self.sd(means, variances))
-
-    def sd(self, means: np.ndarray, variances: Any) -> float:
-        return math.sqrt(self.weights @ (variances + (means - self.weights @ means) ** 2))
-
-    def summary(self, scatter: np.ndarray = SIGMAS) -> tuple[Between, ...]:
-        line = (self.around_mean(self.means[:, k], self.covariances[:, k, k]) for k in range(2))
-        return *line, self.around_mean(scatter)
-
-    def quantile(self, temperature: float, share: float, *, line: bool = True, scatter: bool = True) -> Between:
-        """Of one day's gas. At the stated numbers of draws, 0.18 of its sd is about seven standard errors."""
-        row = np.array([1, cold(temperature)])
-        means, variances = self.means @ row, line * (self.covariances @ row @ row) + scatter * SIGMAS**2
-        exact = optimize.brentq(lambda y: self.weights @ special.ndtr((y - means) / variances**0.5) - share, -1e3, 1e3)
-        return around(exact, 0.18 * self.sd(means, variances))
+def posterior(data: StudentData, density: Function = gas_height) -> GridPosterior:
+    return GridPosterior.of(lambda params: density(params, data.temperature, data.gas), 2, LOG_SIGMAS)
 
 
-def around(exact: float, margin: float) -> Between:
-    return Between(exact - margin, exact + margin, exact)
-
-
-def posterior(data: StudentData, predictor: Callable[[np.ndarray], np.ndarray] = cold) -> Posterior:
-    design = np.column_stack([np.ones(len(data.gas)), predictor(data.temperature)])
-    prior_mean = np.array([20, 3])
-    residuals = data.gas - design @ prior_mean
-    covariances = np.linalg.inv(np.diag([1 / 10**2, 1 / 2**2]) + design.T @ design / SIGMAS[:, None, None] ** 2)
-    pulls = design.T @ residuals / SIGMAS[:, None] ** 2
-    shifts = np.einsum("sij,sj->si", covariances, pulls)
-    misfit = residuals @ residuals / SIGMAS**2 - (pulls * shifts).sum(axis=1)
-    log_evidence = (np.linalg.slogdet(covariances)[1] - misfit) / 2 - len(residuals) * np.log(SIGMAS)
-    return Posterior(special.softmax(log_evidence - SIGMAS**2 / 50 + np.log(SIGMAS)), prior_mean + shifts, covariances)
+def summary(fit: GridPosterior, scatter: Function = np.exp) -> tuple[Between, ...]:
+    """An effective sample size of 2,000 makes a quarter of an sd eleven standard errors."""
+    line = (fit.mean_within(0.25, fit.means[:, k], fit.covariances[:, k, k]) for k in range(2))
+    return *line, fit.mean_within(0.25, scatter(fit.grid))
 
 
 @questions.value(points=3, decimals=2, reread=FITTING)
 def gas_fit(data: StudentData) -> tuple[Between, ...]:
-    return posterior(data).summary()
+    return summary(posterior(data))
 
 
 gas_fit.mistake(
     "log-not-undone",
     "Your third number is the mean of log σ. Take exp of each draw, and then the mean.",
-    lambda data: posterior(data).summary(np.log(SIGMAS)),
+    lambda data: summary(posterior(data), lambda log_sigma: log_sigma),
 )
-gas_fit.mistake("floor-forgotten", NO_FLOOR, lambda data: posterior(data, lambda x: 15 - x).summary(), credit=1 / 3)
-gas_fit.mistake("wrong-predictor", RAW_TEMPERATURE, lambda data: posterior(data, lambda x: x).summary())
+gas_fit.mistake("floor-forgotten", NO_FLOOR, lambda data: summary(posterior(data, unfloored)), credit=1 / 3)
+gas_fit.mistake(
+    "wrong-predictor",
+    RAW_TEMPERATURE,
+    lambda data: summary(posterior(data, partial(gas_height, mean=lambda a, b, x: a + b * x))),
+)
+follow_through(gas_fit, mean_gas)(lambda data, mean: summary(posterior(data, partial(gas_height, mean=mean))))
+follow_through(gas_fit, gas_log_posterior)(lambda data, density: summary(posterior(data, density)))
+
+
+def quantile(fit: GridPosterior, degrees: float, share: float, *, line: float = 1, scatter: float = 1) -> Between:
+    """Of the gas burnt on a day with these degrees of cold. `line` and `scatter` scale the two sds that make it up.
+
+    At the stated numbers of draws, 0.18 of its sd is about seven standard errors.
+    """
+    row = np.array([1, degrees])
+    means, variances = fit.means @ row, line**2 * (fit.covariances @ row @ row) + (scatter * np.exp(fit.grid)) ** 2
+    exact = optimize.brentq(lambda y: fit.weights @ special.ndtr((y - means) / variances**0.5) - share, -1e3, 1e3)
+    margin = 0.18 * fit.moments(means, variances)[1]
+    return Between(exact - margin, exact + margin, exact)
 
 
 def too_narrow(data: StudentData, share: float) -> Between:
     """The line's doubt and the day's scatter are of a size, so leaving out either gives much the same answer."""
-    fit = posterior(data)
-    ends = fit.quantile(data.tomorrow, share, line=False), fit.quantile(data.tomorrow, share, scatter=False)
-    return Between(min(end.low for end in ends), max(end.high for end in ends))
+    forecast = partial(quantile, posterior(data), cold(data.tomorrow), share)
+    return spanning(forecast(line=0), forecast(scatter=0))
+
+
+def ninety(fit: GridPosterior, degrees: float) -> tuple[Between, Between]:
+    return quantile(fit, degrees, 0.05), quantile(fit, degrees, 0.95)
 
 
 @questions.value(points=3, decimals=2, reread="09-regression#Predicting a new case")
 def tomorrow_interval(data: StudentData) -> tuple[Between, ...]:
-    return tuple(posterior(data).quantile(data.tomorrow, share) for share in (0.05, 0.95))
+    return ninety(posterior(data), cold(data.tomorrow))
 
 
 tomorrow_interval.mistake(
@@ -212,15 +206,47 @@ tomorrow_interval.mistake(
 tomorrow_interval.mistake(
     "sign-flipped",
     "Tomorrow is below zero, so its degrees of cold are 15 plus that many, not 15 minus.",
-    lambda data: tuple(posterior(data).quantile(-data.tomorrow, share) for share in (0.05, 0.95)),
+    lambda data: ninety(posterior(data), cold(-data.tomorrow)),
     credit=1 / 3,
 )
 tomorrow_interval.mistake(
     "floor-forgotten",
     f"This follows from your fit, but the fit is wrong. {NO_FLOOR}",
-    lambda data: tuple(posterior(data, lambda x: 15 - x).quantile(data.tomorrow, share) for share in (0.05, 0.95)),
+    lambda data: ninety(posterior(data, unfloored), cold(data.tomorrow)),
     credit=2 / 3,
 )
+
+
+def forecast_by_own_mean(data: StudentData, mean: Function, share: float) -> Between:
+    return quantile(posterior(data, partial(gas_height, mean=mean)), mean(0, 1, data.tomorrow), share)
+
+
+def forecast_by_own_density(data: StudentData, density: Function, share: float) -> Between:
+    return quantile(posterior(data, density), cold(data.tomorrow), share)
+
+
+def forecast_by_own_fit(data: StudentData, means: tuple[float, ...] | None, share: float) -> Between:
+    """The right posterior, moved to have the student's means. They do not say how wide the line's doubt is."""
+    fit = posterior(data)
+    if means is None:
+        raise ValueError("the fit is right")
+    shift, stretch = means[:2] - fit.weights @ fit.means, means[2] / (fit.weights @ np.exp(fit.grid))
+    sds = [fit.moments(fit.means[:, k], fit.covariances[:, k, k])[1] for k in range(2)]
+    if (np.abs(shift / sds) > 3).any() or not 0.1 < stretch < 10:
+        raise ValueError("this is no fit to these days, and may be a classmate's")
+    moved = partial(quantile, replace(fit, means=fit.means + shift), cold(data.tomorrow), share, scatter=stretch)
+    return spanning(moved(line=0.7 * min(stretch, 1)), moved(line=1.5 * max(stretch, 1)))
+
+
+OWN_FORECASTS: dict[Question, Function] = {
+    mean_gas: forecast_by_own_mean,
+    gas_log_posterior: forecast_by_own_density,
+    gas_fit: forecast_by_own_fit,
+}
+for earlier, forecast in OWN_FORECASTS.items():
+    follow_through(tomorrow_interval, earlier)(
+        lambda data, slip, forecast=forecast: (forecast(data, slip, 0.05), forecast(data, slip, 0.95))
+    )
 
 
 def callout_draws(rng: np.random.Generator) -> Case:
@@ -408,19 +434,23 @@ order_share.mistake(
 )
 
 
-def share(data: StudentData) -> float:
-    return order_share(data.price, data.emergency, data.refund)
+def share(data: StudentData, rule: Function = order_share) -> float:
+    return rule(data.price, data.emergency, data.refund)
+
+
+def demand(data: StudentData, share: float) -> Between:
+    return quantile(posterior(data), cold(data.tomorrow), share)
 
 
 @questions.value(points=2, decimals=2, reread=ONE_NUMBER)
 def gas_order(data: StudentData) -> Between:
-    return posterior(data).quantile(data.tomorrow, share(data))
+    return demand(data, share(data))
 
 
 gas_order.mistake(
     "stakes-ignored",
     "That is the middle of the forecast. Running short costs several times as much as having gas to spare.",
-    lambda data: posterior(data).quantile(data.tomorrow, 0.5),
+    lambda data: demand(data, 0.5),
 )
 gas_order.mistake(
     "forecast-too-narrow",
@@ -431,9 +461,29 @@ gas_order.mistake(
 gas_order.mistake(
     "costs-swapped",
     "That is below the forecast. Running short is the dearer error, so order more.",
-    lambda data: posterior(data).quantile(data.tomorrow, 1 - share(data)),
+    lambda data: demand(data, 1 - share(data)),
     credit=0.5,
 )
+for earlier, forecast in OWN_FORECASTS.items():
+    follow_through(gas_order, earlier, order_share)(
+        lambda data, slip, rule, forecast=forecast: forecast(data, slip, share(data, rule))
+    )
+
+
+@follow_through(gas_order, tomorrow_interval, order_share)
+def order_from_own_forecast(data: StudentData, interval: tuple[float, ...] | None, rule: Function) -> Between:
+    """The order lies as far along the student's interval as it does along the right one."""
+    if interval is None:
+        raise ValueError("the forecast is right")
+    fit, order, t = posterior(data), demand(data, share(data, rule)), data.tomorrow
+    low, high = ((end.low + end.high) / 2 for end in ninety(fit, cold(t)))
+    stretch = (interval[1] - interval[0]) / (high - low)
+    # Everyone's order lies about equally far along, so the interval must come from the student's own line.
+    alpha, beta = fit.weights @ fit.means
+    off_centre = np.abs(np.mean(interval) - alpha - beta * np.array([15 - t, 15 + t, -t, t])).min()
+    if off_centre > 0.05 * (high - low) or not 0.1 < stretch < 20:
+        raise ValueError("this is no forecast from these days, and may be a classmate's")
+    return Between(*(interval[0] + stretch * (end - low) for end in (order.low, order.high)))
 
 
 def best_now(losses: np.ndarray, chances: np.ndarray) -> float:
