@@ -175,7 +175,7 @@ def test_the_projector_follows_the_crowd_and_not_the_one_who_runs_ahead(board):
     assert titles == ["Welcome", "Module 6: Fermi estimation"]
 
 
-def test_joining_twice_counts_once_and_leaving_erases(board):
+def test_joining_twice_counts_once_and_leaving_erases(board, tmp_path):
     key = board.join("Ada")
     board.ask("join", key, room=board.code.lower(), name="Ada\x00 L\ud800")
     board.ask("check", key, **COINS, passed=True)
@@ -183,6 +183,7 @@ def test_joining_twice_counts_once_and_leaving_erases(board):
     board.ask("leave", key)
     shown = board.facilitate("projector")
     assert (shown["people"], shown["notebooks"]) == (0, [])
+    assert not any(b"Ada L" in file.read_bytes() for file in tmp_path.glob("board.db*"))
 
 
 def test_bad_requests_are_told_why_and_change_nothing(board):

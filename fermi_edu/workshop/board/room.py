@@ -76,6 +76,7 @@ class Room:
 
     def leave(self, key: str) -> None:
         self.db.execute("DELETE FROM people WHERE key = ?", (key,))
+        self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or the log would still hold their name
 
     def record_check(self, key: str, notebook: str, question: str, passed: bool, mistake: str | None) -> None:
         """A pass stands, so that trying a wrong answer out of curiosity costs nothing."""

@@ -100,15 +100,15 @@ def _notebooks(room: Room) -> list[dict[str, Any]]:
 
 def _progress(notebook: str, groups: Sequence[sqlite3.Row]) -> dict[str, Any]:
     """Each of `groups` counts the people at one question with one mistake, or none. The most recent comes first."""
-    tallies, mistakes = [], {}
-    for name, question in course_questions()[notebook].items():
+    questions, tallies = course_questions()[notebook], []
+    for name in questions:
         if at_it := [group for group in groups if group["question"] == name]:
             tallies.append({"name": name} | {part: sum(row[part] for row in at_it) for part in ("passed", "trying")})
-        mistakes |= {(name, mistake.id): mistake.hint for mistake in question.mistakes}
+    hints = {(name, known.id): known.hint for name, question in questions.items() for known in question.mistakes}
     stuck = [
         {"question": group["question"], "people": group["stuck"], "hint": hint}
         for group in groups
-        if group["stuck"] and (hint := mistakes.get((group["question"], group["mistake"])))
+        if group["stuck"] and (hint := hints.get((group["question"], group["mistake"])))
     ]
     commonest = max(stuck, key=lambda mistake: mistake["people"], default=None)
     return {"name": notebook, "title": _title(notebook), "questions": tallies, "mistake": commonest}
