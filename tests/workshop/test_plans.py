@@ -121,12 +121,49 @@ def test_definitions_come_in_order_with_their_changes_and_only_once():
     assert definitions.missing_before(cells[5]) == ["a = 5"]
 
 
-def test_a_plan_that_names_what_is_not_there_says_so():
-    plan = replace(find_plan("half-day"), steps=[Step("Lost", 5, notebook="00-welcome", sections=["Renamed"])])
-    with pytest.raises(UserError, match="'Lost' needs 'Renamed'"):
-        cut_all(plan)
-    with pytest.raises(UserError, match=r"workshops are: .*half-day"):
+@pytest.fixture
+def own_plan(tmp_path, monkeypatch):
+    """Saves a plan of one step as Windows might, and gives its run sheet."""
+    monkeypatch.setattr("fermi_edu.workshop.plans.plan.CONTENT", tmp_path)
+    (tmp_path / "course/workshops").mkdir(parents=True)
+
+    def sheet(step):
+        top = "".join(f'{key} = "Mine"\n' for key in ("title", "summary", "audience", "if_late"))
+        file = tmp_path / "course/workshops/Our Evening.toml"
+        file.write_text(f'{top}[[steps]]\ntitle = "Lost"\n{step}\n', encoding="utf-8-sig", newline="\r\n")
+        return run_sheet.as_markdown(find_plan("our_evening"))
+
+    return sheet
+
+
+WELCOME = 'minutes = 5\nnotebook = "00-welcome"\n'
+
+
+def test_a_plan_of_your_own_is_found_by_its_file_name(own_plan):
+    assert "--workshop our-evening" in own_plan(WELCOME + "new_day = true")
+    with pytest.raises(UserError, match="workshops are: our-evening"):
         find_plan("a-week")
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        ("minutes = five", r"Our Evening\.toml.*line 7"),
+        ('minutes = "5"', "whole number of minutes"),
+        ("minutes = 5", "no step has a notebook"),
+        ('minutes = 5\nquestions = ["vets"]', "needs a notebook"),
+        ('minutes = 5\nnotebook = "welcome"', "'welcome', but the notebooks are: 00-welcome"),
+        (WELCOME + 'section = ["Run a cell"]', "'section'"),
+        (WELCOME + 'sections = "Run a cell"', "square brackets"),
+        (WELCOME + 'sections = ["Renamed"]', "'Lost' needs 'Renamed'"),
+        (WELCOME + 'sections = ["Run a cell", "Run a cell"]', "twice: ## Run a cell"),
+        (WELCOME + 'bridge = "Read on."', "needs a section"),
+        (WELCOME + "pose = [0]", "from 1 to 20"),
+    ],
+)
+def test_a_slip_in_a_plan_is_named(own_plan, step, cause):
+    with pytest.raises(UserError, match=cause):
+        own_plan(step)
 
 
 def test_a_run_sheet_has_the_clock_the_script_and_the_answers():

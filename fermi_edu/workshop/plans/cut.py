@@ -58,6 +58,8 @@ def cut_all(plan: Plan) -> dict[str, Cut]:
     """Keyed by the notebook's name, in the order of the day."""
     pages = {page.name: page for page in open_pages()}
     names = dict.fromkeys(step.notebook for step in plan.steps if step.notebook)
+    if unknown := [name for name in names if name not in pages]:
+        raise UserError(f"The plan needs {unknown[0]!r}, but the notebooks are: {', '.join(pages)}.")
     cuts = {name: _cut(plan, pages[name]) for name in names}
     anchors = {cut.page.workspace_path: _anchors(cut.notebook) for cut in cuts.values()} | {PROGRAMME: {""}}
     for cut, following in itertools.zip_longest(cuts.values(), list(cuts.values())[1:]):
@@ -77,7 +79,9 @@ def _cut(plan: Plan, page: Page) -> Cut:
     heading, _, opening = parts.sections[""][0].source.partition("\n\n")
     parts.sections[""][0].source = f"{heading}\n\n{_PREFACE}\n\n{without_passage(opening, _AIMS)}"
     chosen = [parts.sections[""], *(part for step in steps for part in _chosen(step, parts))]
-    first_with_code = next(part for part in chosen if any(cell.cell_type == "code" for cell in part))
+    if twice := next((part for part in chosen if sum(other is part for other in chosen) > 1), None):
+        raise UserError(f"The plan takes a part of {page.name} twice: {twice[0].source.splitlines()[0]}")
+    first_with_code = next((part for part in chosen if any(cell.cell_type == "code" for cell in part)), [])
     first_with_code += [new_markdown_cell(_ABOUT_THE_BOARD), new_code_cell(_JOIN)]
 
     cells, definitions = [], Definitions(whole.cells)
@@ -141,10 +145,10 @@ def _without_dead_links(text: str, page: Page, anchors: Mapping[str, set[str]]) 
 def _programme(plan: Plan, cuts: Mapping[str, Cut]) -> NotebookNode:
     first = next(iter(cuts.values()))
     lines = [f"# {plan.title}", "", plan.summary, "", f"**Start here: [{first.title}]({first.page.workspace_path}).**"]
-    several_days, begun = any(step.new_day for step in plan.steps), set()
+    begun = set()
     for day, elapsed, step in plan.timetable():
         if not elapsed:
-            lines += ["", f"## Day {day}" if several_days else "## Programme", ""]
+            lines += ["", f"## Day {day}" if plan.several_days else "## Programme", ""]
             lines += ["| Minutes | What | Where |", "|--:|:--|:--|"]
         where = "The live board" if step.pose else ""
         if cut := cuts.get(step.notebook):
@@ -156,7 +160,7 @@ def _programme(plan: Plan, cuts: Mapping[str, Cut]) -> NotebookNode:
         "",
         "## Afterwards",
         "",
-        f"To come back to these notebooks, run `fermi-edu start --workshop {plan.name}` in the same folder. "
-        "`fermi-edu start` alone adds the whole twelve-week course beside them, and your work stays as it is.",
+        "To come back to these notebooks, run today's `start` command again, in the same folder. Without "
+        f"`--workshop {plan.name}`, it adds the whole twelve-week course beside them, and your work stays as it is.",
     ]
     return new_notebook(cells=[new_markdown_cell("\n".join(lines), id="programme")], metadata={"kernelspec": KERNEL})

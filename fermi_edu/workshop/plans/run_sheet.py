@@ -3,6 +3,7 @@
 import html
 from datetime import datetime, timedelta
 
+from fermi_edu.errors import UserError
 from fermi_edu.explorers import format_number
 from fermi_edu.explorers.quantities import quantities
 from fermi_edu.workshop.plans.cut import Cut, cut_all
@@ -21,12 +22,13 @@ def as_markdown(plan: Plan, start: datetime | None = None) -> str:
         plan.summary,
         f"**Who it is for.** {plan.audience}",
         f"**Before you begin.** Participants run `fermi-edu start --workshop {plan.name}`. Do the same, and run "
-        "`fermi-edu workshop --host 0.0.0.0` for the board. This sheet has the answers, so keep it off the projector.",
+        "`fermi-edu workshop --host 0.0.0.0` for the board. "
+        "This sheet has the answers to the board's questions, so keep it off the projector.",
         f"**If you run late.** {plan.if_late}",
     ]
     for day, elapsed, step in plan.timetable():
         if not elapsed:
-            lines.append(f"## Day {day}" if any(step.new_day for step in plan.steps) else "## The steps")
+            lines.append(f"## Day {day}" if plan.several_days else "## The steps")
         when = f"{start + timedelta(minutes=elapsed):%H:%M}" if start else f"{elapsed // 60}:{elapsed % 60:02}"
         lines += [f"### {when} {step.title} ({step.minutes} min)", _instructions(step, cuts.get(step.notebook))]
     return "\n\n".join(filter(None, lines)) + "\n"
@@ -41,9 +43,12 @@ def as_html(plan: Plan, start: datetime | None = None) -> str:
 
 def _instructions(step: Step, cut: Cut | None) -> str:
     sections = ", ".join(f"“{heading}”" for heading in step.sections)
-    posed = {number: quantities()[number - 1] for number in step.pose}
+    ready = dict(enumerate(quantities(), 1))
+    if any(number not in ready for number in step.pose):
+        raise UserError(f"The step {step.title!r} poses {step.pose}, but the questions run from 1 to {len(ready)}.")
+    posed = {number: ready[number] for number in step.pose}
     rows = {
-        "Notebook": f"{cut.title}. {sections or 'All of it'}." if cut else "",
+        "Notebook": f"{cut.title}. {sections or ('Questions only' if step.questions else 'All of it')}." if cut else "",
         "Say": step.say,
         "Show": step.show,
         "Pose": "".join(
