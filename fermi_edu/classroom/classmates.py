@@ -14,9 +14,8 @@ from fermi_edu.questions.targets import Numbers, Parts, Target
 
 FALSE_ALARMS = 0.01
 """The most that chance alone is expected to report in one class."""
-_LEAST_SAMPLE = (
-    300  # ids from which to learn how right answers are spread; a small class is topped up with made-up ones
-)
+_LEAST_SAMPLE = 300
+"""Ids from which to learn how right answers are spread. A small class is topped up with made-up ones."""
 _NEIGHBOURS = 10
 
 
@@ -48,8 +47,9 @@ def find_matches(results: ClassResults) -> list[Match]:
             for owner in keys[item].right_for(answer):
                 fits[owner].append(item)
         for owner, shared in fits.items():
-            chance = math.prod(keys[item].chance(owner) for item in shared)
-            if len(shared) > 1 and owners[owner] is not student and chance * len(ids) * len(suspects) < FALSE_ALARMS:
+            if len(shared) < 2 or owners[owner] is student:
+                continue
+            if math.prod(keys[item].chance(owner) for item in shared) * len(ids) * len(suspects) < FALSE_ALARMS:
                 matches.append(Match(student, owners[owner], shared))
     return matches
 

@@ -60,7 +60,8 @@ def collect(
         _check_download(course, assignment, path, download, force)
         uploads = _by_sender(download)
         senders = {key: Collected(download.kind, key, sent[-1].name) for key, sent in uploads.items()}
-        decided = collected.read_matches(course) | _decisions(matches or {}, senders, collection.hand_ins, roster)
+        said = _decisions(matches or {}, senders, collection.hand_ins, roster)
+        decided = collected.read_matches(course, assignment) | said
         pairing = pair(senders, roster, decided) if roster else Pairing()
         if given:
             check_belongs(given, senders, pairing)
@@ -90,8 +91,11 @@ def collect(
             collected.save_collection(course, assignment, collection)
     if roster:
         collected.save_roster(course, assignment, roster)
-    if matches:
-        collected.save_matches(course, decided)
+        for sent_by, student in said.items():
+            # Next week, a file with a name that two students share may be the other's.
+            kind, _, key = sent_by.partition(":")
+            is_shared = kind == Kind.PLAIN and len(directory_of(roster).find(key)) > 1
+            collected.save_match(course, sent_by, student, only_for=assignment if is_shared else "")
     people = pairing.person_of
     _record_names(
         course,

@@ -6,7 +6,8 @@ from datetime import UTC
 from itertools import count
 from pathlib import Path
 
-from fermi_edu.classroom.collected import Attempt, Collected, folder_of, write_if_changed
+from fermi_edu.classroom.collected import Attempt, Collected, folder_of
+from fermi_edu.classroom.files import write_if_changed
 from fermi_edu.classroom.late import Policy
 from fermi_edu.classroom.lms.kinds import Kind
 from fermi_edu.classroom.lms.unpack import TIMESTAMP_FILE, Contents, digest_of
@@ -59,8 +60,12 @@ class Shelf:
             write_if_changed(self.submitted / TIMESTAMP_FILE, stamp.encode())
 
     def _is_same(self, new: Attempt, old: Attempt) -> bool:
+        if (new.digest, new.serial) != (old.digest, old.serial):
+            return False
         same_time = not new.time or not old.time or self.policy.local(new.time) == self.policy.local(old.time)
-        return (new.digest, new.serial) == (old.digest, old.serial) and same_time
+        # Moodle's time is the worksheet's. If that is newer than the zip, it is the time of other work.
+        borrowed_time = self.hand_in.kind is Kind.MOODLE and old is self.hand_in.current
+        return same_time or borrowed_time
 
     def _supersedes(self, new: Attempt, old: Attempt) -> bool:
         if new.has_notebook != old.has_notebook:  # a PDF sent afterwards does not replace the notebook

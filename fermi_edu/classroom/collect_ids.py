@@ -30,11 +30,17 @@ def choose_folders(
     for key, sender in senders.items():
         person, slug = pairing.person_of.get(key), _slug(sender.name)
         wanted = _folder(sender, person, has_namesake=max(in_download[slug], on_roster[slug]) > 1)
-        # A file that came by email joins the same student's hand-in from the LMS, and the other way round.
-        other = (by_person.get(person) if person else None) or taken.get(wanted.casefold())
+        # A file that came by email joins the same student's hand-in, and the other way round.
+        # The roster says whose that is. Only for somebody who is not on it does the folder's name decide.
+        same_name = None if pairing.could_be.get(key) else taken.get(wanted.casefold())
+        other = by_person.get(person) if person else same_name
         if known := by_key.get((sender.kind, key.casefold())):
             folders[key] = known
-        elif other and other in existing and existing[other].kind is not sender.kind:
+        elif (
+            other
+            and other in existing
+            and (existing[other].kind is not sender.kind or (person and sender.kind is Kind.PLAIN))
+        ):
             folders[key] = other
         else:
             while wanted.casefold() in taken:

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from fermi_edu.classroom.files import write_if_changed
 from fermi_edu.classroom.lms.kinds import Kind
 from fermi_edu.classroom.roster import Roster, read_roster
 from fermi_edu.errors import UserError
@@ -86,23 +87,19 @@ def save_roster(course: Course, assignment: str, roster: Roster) -> None:
     write_if_changed(folder_of(course, assignment) / "roster.csv", roster.path.read_bytes())
 
 
-def read_matches(course: Course) -> dict[str, str]:
-    """The instructor's own matches, which hold for every assignment."""
-    return _load(course.root / "collected" / "matches.json").get("matches", {})
+def read_matches(course: Course, assignment: str) -> dict[str, str]:
+    """The instructor's own matches: those for the whole course, and those for this assignment."""
+    lasting, own = (_load(_matches_file(course, name)).get("matches", {}) for name in ("", assignment))
+    return lasting | own
 
 
-def save_matches(course: Course, matches: dict[str, str]) -> None:
-    _save(course.root / "collected" / "matches.json", {"matches": matches})
+def save_match(course: Course, sender: str, student: str, only_for: str = "") -> None:
+    path = _matches_file(course, only_for)
+    _save(path, {"matches": _load(path).get("matches", {}) | {sender: student}})
 
 
-def write_if_changed(path: Path, data: bytes) -> None:
-    """Replace the file in one step, so that a crash leaves the old one."""
-    if path.is_file() and path.read_bytes() == data:
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(data)
-    partial.replace(path)
+def _matches_file(course: Course, assignment: str) -> Path:
+    return folder_of(course, assignment) / "matches.json"
 
 
 def _attempt(fields: dict[str, Any]) -> Attempt:

@@ -3,30 +3,20 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fermi_edu.classroom.collected import write_if_changed
+from fermi_edu.classroom.collected import read_collection, stored_roster
+from fermi_edu.classroom.files import write_if_changed
 from fermi_edu.classroom.late_file import FILE_NAME, read_policy
 from fermi_edu.classroom.lms import sheets
 from fermi_edu.classroom.lms.kinds import Kind
 from fermi_edu.classroom.lms.sheets import as_text, figure
 from fermi_edu.classroom.results import title_of
 from fermi_edu.classroom.roster import Roster
+from fermi_edu.classroom.roster_match import shares_ids
 from fermi_edu.classroom.standing import Standing, State, require_grading, standings
 from fermi_edu.errors import UserError
 from fermi_edu.grading.course import Course
 
-_PLAIN_HEADER = [
-    "student",
-    "name",
-    "email",
-    "status",
-    "score",
-    "out of",
-    "before penalty",
-    "penalty",
-    "handed in",
-    "late",
-    "note",
-]
+_PLAIN_HEADER = "student,name,email,status,score,out of,before penalty,penalty,handed in,late,note"
 
 
 @dataclass
@@ -51,20 +41,20 @@ def export(
     """With an LMS's `roster`, the file imports into that LMS."""
     everybody = standings(course, assignment, roster)
     require_grading(assignment, everybody)
-    if missing_as_zero:
-        _give_zeros(everybody)
-
     kind = roster.kind if roster else Kind.PLAIN
     name = assignment if kind is Kind.PLAIN else f"{assignment}-{kind.lower()}"
     result = Export(output or course.root / "exported" / f"{name}.csv", kind, everybody)
     if roster and result.path.exists() and result.path.samefile(roster.path):
         raise UserError(f"{result.path} is the roster itself. Choose another name for the output.")
     result.notes += _doubts_about_time(course, assignment, everybody)
+    target = None
     if roster and kind is not Kind.PLAIN:
         target = sheets.find_target(roster, assignment, column, title_of(course.source_notebooks(assignment).values()))
-        content = _for_lms(result, roster, target)
-    else:
-        content = _plain(result)
+    if missing_as_zero and (listed := roster or stored_roster(course, assignment)):
+        _give_zeros(result, listed, target)
+        if left_out := read_collection(course, assignment).left_out:
+            result.notes.append(f"Is any of these left-out files from somebody who was given 0? {', '.join(left_out)}")
+    content = _for_lms(result, roster, target) if roster and target else _plain(result)
     try:
         write_if_changed(result.path, content)
     except OSError as error:
@@ -74,7 +64,8 @@ def export(
 
 def _doubts_about_time(course: Course, assignment: str, everybody: list[Standing]) -> list[str]:
     notes = [
-        f"{s.label} handed in again at {s.person.time}, says the worksheet. Download the hand-ins and collect again."
+        f"{s.label} handed in again at {s.person.time}, says the worksheet. "
+        "If you have not downloaded and collected the hand-ins since then, do so."
         for s in everybody
         if s.person and s.person.time and s.time and s.person.time > s.time.replace(tzinfo=None)
     ]
@@ -87,21 +78,29 @@ def _doubts_about_time(course: Course, assignment: str, everybody: list[Standing
     return notes
 
 
-def _give_zeros(everybody: list[Standing]) -> None:
-    # Canvas's and Blackboard's ids are sure, but "Bob" in a download may be the roster's "Robert".
-    sure = (Kind.CANVAS, Kind.BLACKBOARD)
-    if loose := [s.label for s in everybody if s.unmatched and s.hand_in and s.hand_in.kind not in sure]:
+def _give_zeros(result: Export, roster: Roster, target: sheets.Target | None) -> None:
+    """To those who have neither work nor a mark, here or in the LMS."""
+    # "Bob" in a download may be the roster's "Robert".
+    if loose := [s.label for s in result.standings if s.unmatched and s.hand_in and not shares_ids(s.hand_in, roster)]:
         raise UserError(
             f"The hand-in of {', '.join(loose)} matches nobody, so somebody who seems to be missing may not be. "
             "Before giving zeros, say whose it is with collect's --match, or move it out of submitted/."
         )
-    for standing in everybody:
-        if standing.state is State.MISSING:
+    for standing in result.standings:
+        if standing.state is not State.MISSING or not standing.person:
+            continue
+        in_lms = target.current(standing.person) if target else ""
+        if standing.person.time or in_lms.startswith(sheets.NEEDS_GRADING):
+            result.notes.append(
+                f"{standing.label} has handed in, says {roster.kind}, and gets no zero. "
+                "Download the hand-ins and collect again."
+            )
+        elif in_lms in ("", "-") or in_lms.startswith(sheets.IN_PROGRESS):
             standing.score = 0.0
 
 
 def _plain(result: Export) -> bytes:
-    rows = [_PLAIN_HEADER]
+    rows = [_PLAIN_HEADER.split(",")]
     for s in result.standings:
         numbers = (s.score, s.full_marks, *((s.raw_score, s.penalty) if s.state is State.SCORED else (None, None)))
         rows.append([
@@ -139,8 +138,6 @@ def _for_lms(result: Export, roster: Roster, target: sheets.Target) -> bytes:
         if sheets.is_locked(roster, target, person):
             result.notes.append(f"{standing.label} is excused or locked in {roster.kind}, and is left so.")
             continue
-        if standing.state is State.MISSING and sheets.number(old) is not None:
-            continue  # marked by hand in the LMS
         score = standing.score * scale
         if roster.kind is Kind.MOODLE and target.points and round(score, 2) > target.points:
             result.notes.append(f"{standing.label} has {figure(score)}, capped at the most that Moodle takes.")

@@ -64,8 +64,8 @@ def _sections(path: Path, assignments: list[str]) -> dict[tuple[str, str], Mappi
 
 def _values(path: Path, place: tuple[str, str], entries: Mapping[str, str]) -> dict[str, Any]:
     values = {}
-    for key, text in entries.items():
-        name = " ".join(words(key))
+    for key, typed in entries.items():
+        name, text = " ".join(words(key)), " ".join(typed.strip("\"'").split())
         if place[1] != "policy":
             field, (parse, example) = key.strip("\"'"), _PERSONAL[place[1]]
         elif name in _SETTINGS:
@@ -78,7 +78,7 @@ def _values(path: Path, place: tuple[str, str], entries: Mapping[str, str]) -> d
             )
         else:
             raise UserError(f"{path}: there is no setting called {key!r}.{_nearest(name, _SETTINGS)}")
-        if (value := parse(" ".join(text.strip("\"'").split()))) is None:
+        if (value := parse(text)) is None:
             raise UserError(f"{path}: cannot understand {key} = {text}. Write it like this: {key} = {example}")
         if field in values:
             raise UserError(f"{path}: {key} is set twice under one heading.")

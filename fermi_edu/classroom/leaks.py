@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
 _REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)[^\n]*\n(.*?)^[^\n]*END \1", re.S | re.M)
 _MARKER = re.compile(r"^\W*[#=]\s*(begin|end)[\s_-]*(solu\w*|hidden\w*|mark[\s_-]*scheme)\b.{0,20}$", re.I | re.M)
+_EXPORTED_MARKER = re.compile(r"BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")  # as in a source saved as HTML
 _SHORTEST = 20  # Shorter text, such as `return x`, turns up by chance.
 
 
@@ -22,11 +24,18 @@ def find_leaks(hand_out: Path, sources: Iterable[NotebookNode], secret: str) -> 
         text, name = _text_of(path), path.relative_to(hand_out)
         squeezed = _squeeze(text)
         leaks += [f"{name} holds {what}" for what, content in private if content in squeezed]
-        if marker := _MARKER.search(text):
+        if marker := _MARKER.search(text) or _EXPORTED_MARKER.search(text):
             leaks.append(f"{name} still has the line {marker[0].strip()!r}: is it misspelt, or is this a source file?")
         if re.search(r"\bQuestions\([^)]*hidden\s*=\s*True", text):
             leaks.append(f"{name} declares hidden questions, which belong in the class's questions folder")
     return leaks
+
+
+def drop_unshown_pictures(cell: NotebookNode) -> None:
+    """A picture that was pasted into a solution or a mark scheme stays in the cell after that text has gone."""
+    if cell.get("attachments"):
+        text = unquote(cell.source)
+        cell.attachments = {name: data for name, data in cell.attachments.items() if f"attachment:{name}" in text}
 
 
 def _private_text(source: NotebookNode) -> Iterator[tuple[str, str]]:

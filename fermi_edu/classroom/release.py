@@ -14,7 +14,8 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
-from fermi_edu.classroom.leaks import find_leaks
+from fermi_edu.classroom.files import replacing
+from fermi_edu.classroom.leaks import drop_unshown_pictures, find_leaks
 from fermi_edu.errors import UserError
 from fermi_edu.grading.course import Course
 from fermi_edu.grading.intake import HandIn, read_hand_in
@@ -84,7 +85,8 @@ def _bring_up_to_date(
     ((stem, written),) = sources.items()
     prepared = prepare(written, name, questions)
     if prepared.cells != written.cells:
-        nbformat.write(prepared, course.source(name) / f"{stem}.ipynb")
+        with replacing(course.source(name) / f"{stem}.ipynb") as draft:
+            nbformat.write(prepared, draft)
     return {stem: prepared}
 
 
@@ -124,7 +126,13 @@ def _generate(course: Course, name: str, staging: Path, *, ours: bool, record: b
         if "submissions associated" in cause:
             cause += ". A test added after release needs no new hand-out: just run `fermi-edu grade` again."
         raise UserError(f"nbgrader could not build the hand-out of {name}. {cause}") from error
-    return Path(directory.format_path(staging.name, ".", name))
+    folder = Path(directory.format_path(staging.name, ".", name))
+    for path in folder.glob("*.ipynb"):
+        hand_out = nbformat.read(path, 4)
+        for cell in hand_out.cells:
+            drop_unshown_pictures(cell)
+        nbformat.write(hand_out, path)
+    return folder
 
 
 def _refuse(name: str, reason: str, details: list[str]) -> None:

@@ -9,13 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from fermi_edu.classroom.classmates import Match, find_matches
-from fermi_edu.classroom.collected import read_collection, write_if_changed
-from fermi_edu.classroom.demo import EXPECTED_FILE
+from fermi_edu.classroom.collected import read_collection
+from fermi_edu.classroom.files import write_if_changed
 from fermi_edu.classroom.lms.sheets import figure
 from fermi_edu.classroom.pages import templates
 from fermi_edu.classroom.results import ClassResults, Item, Result
 from fermi_edu.classroom.standing import State
 
+EXPECTED_FILE = "simulated-scores.json"
+"""Only a simulated class has this file, of the scores that its students deserve."""
 _MOST_BARS = 15
 
 

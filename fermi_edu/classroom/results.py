@@ -12,6 +12,7 @@ from nbgrader import api
 from sqlalchemy import select
 
 from fermi_edu.classroom.standing import Standing, State, require_grading, standings
+from fermi_edu.classroom.totals import FINAL_MARK
 from fermi_edu.grading.course import Course
 from fermi_edu.grading.intake.template import Template
 from fermi_edu.grading.marking import describe_error
@@ -67,7 +68,9 @@ class Line:
         return self.item.question.reread if self.item.question and self.outcome not in ("full", "unmarked") else ""
 
     def explanation(self, error: str) -> str:
-        """Why points were lost, in words fit for the student. `error` is the `error_name` of the item's cell."""
+        """The reason for the score, in words fit for the student. `error` is the `error_name` of the item's cell."""
+        if self.outcome == "full" and self.mark and self.mark.outcome == "right":
+            return self.mark.hint  # says so if the answer is right only given the student's own earlier one
         if self.outcome in ("full", "unmarked"):
             return ""
         if self.outcome == "blank":
@@ -170,7 +173,7 @@ def error_name(cell: NotebookNode) -> str:
     return describe_error(names[0]) if names else ""
 
 
-_Grade = tuple[float | None, float | None, float | None, bool]
+_Grade = tuple[float | None, float | None, float | None]  # final, automatic, manual
 _Comment = tuple[str | None, str | None]
 
 
@@ -194,20 +197,19 @@ def _read_gradebook(
         grade, comment = api.Grade, api.Comment
         return (
             points,
-            by_student(grade, grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade),
+            by_student(grade, FINAL_MARK, grade.auto_score, grade.manual_score),
             by_student(comment, comment.auto_comment, comment.manual_comment),
         )
 
 
 def _line(item: Item, grade: _Grade | None, comments: dict[Key, _Comment], marks: dict[Key, Mark]) -> Line:
-    automatic, manual, extra, flagged = grade or (None, None, None, True)
-    score = automatic if manual is None else manual
+    score, automatic, manual = grade or (None, None, None)
     mark = marks.get(item.key)
     noted = [comments.get(key, (None, None)) for key in dict.fromkeys([*item.answers, item.key])]
     untouched = bool(item.answers) and all(comments.get(key, (None,))[0] for key in item.answers)
     return Line(
         item,
-        None if score is None or flagged else score + (extra or 0),
+        score,
         overridden=not item.by_hand and manual not in (None, automatic),
         blank=mark.outcome == "blank" if mark and mark.question else untouched,
         mark=mark,

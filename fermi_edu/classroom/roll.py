@@ -28,7 +28,7 @@ def read_roll(course: Course, assignment: str) -> Roll:
     hand_ins = hand_ins_of(course, assignment)
     roll = Roll({student: hand_in.name for student, hand_in in hand_ins.items()}, {})
     if roster := stored_roster(course, assignment):
-        pairing = pair(hand_ins, roster, read_matches(course))
+        pairing = pair(hand_ins, roster, read_matches(course, assignment))
         folders = {person: student for student, person in pairing.person_of.items()}
         in_doubt = {person for people in pairing.could_be.values() for person in people}
         for person in roster.people:

@@ -1,9 +1,9 @@
 """Who is in the class: the LMS's own gradebook export, as downloaded or as a spreadsheet saved it again."""
 
-import _csv
 import csv
 import io
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -41,7 +41,7 @@ class Person:
         return next(iter(self.ids), self.key or self.name)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Roster:
     path: Path
     columns: Columns
@@ -58,15 +58,14 @@ class Roster:
 
 def read_roster(path: Path) -> Roster:
     text = _read(path)
-    found = [reading for delimiter in ",;\t|" if (reading := _find_header(text, delimiter))]
-    if not found:
+    if not (found := list(_possible_headers(text))):
         raise UserError(
             f"{path} is not a roster that fermi-edu knows. Give the gradebook as Canvas, Moodle, Blackboard or "
             "Brightspace exports it, or a CSV file with a column headed id, username, email or name."
         )
     # A title above the header can look like a plain roster's heading, so the richest reading wins.
-    _, start, delimiter, columns = max(found, key=lambda reading: reading[0])
-    reader = _reader(text, delimiter, strict=True)
+    columns, start, delimiter = max(found, key=lambda header: _richness(header[0]))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         header, *rows = islice(reader, start, None)
     except csv.Error as error:
@@ -75,7 +74,7 @@ def read_roster(path: Path) -> Roster:
         header.pop()
 
     people: dict[tuple[str, ...], Person] = {}
-    points_row = None
+    points_row, headings = None, [cell.strip() for cell in header]
     for number, row in enumerate(rows, start=start + 2):
         if any(cell.strip() for cell in row[len(header) :]):
             raise UserError(
@@ -83,10 +82,9 @@ def read_roster(path: Path) -> Roster:
             )
         row = [cell.strip() for cell in (row + [""] * len(header))[: len(header)]]
         if columns.kind is Kind.CANVAS and not _cell(row, columns.key):
-            points_row = (
-                row if "pointspossible" in map(squash, row) or (not people and _has_points(row)) else points_row
-            )
-        elif row != [cell.strip() for cell in header] and (person := _person(row, columns)):
+            if "pointspossible" in map(squash, row) or (not people and _has_points(row)):
+                points_row = row
+        elif row != headings and (person := _person(row, columns)):
             _add(person, people, f"{path}, row {number}")
     if not people:
         raise UserError(f"{path} lists no students.")
@@ -101,22 +99,26 @@ def _read(path: Path) -> str:
     except OSError as error:
         raise UserError(f"The roster {path} cannot be read: {error.strerror}.") from error
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UserError(f"{path} is a workbook or a zip. Save or download the roster as CSV.")
+        raise UserError(
+            f"{path} is a workbook or a zip, and a roster must be CSV. Download it from the LMS as CSV, "
+            'or open it in your spreadsheet and save it as "CSV UTF-8".'
+        )
     return decode(data)
 
 
-def _reader(text: str, delimiter: str, strict: bool = False) -> "_csv.Reader":
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
+def _possible_headers(text: str) -> Iterator[tuple[Columns, int, str]]:
+    """Each of the first rows that reads as a roster's header, with its place and its delimiter."""
+    for delimiter in ",;\t|":
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        with suppress(csv.Error):
+            for start, row in enumerate(islice(rows, _TITLE_ROWS)):
+                if columns := recognise(row):
+                    yield columns, start, delimiter
 
 
-def _find_header(text: str, delimiter: str) -> tuple[tuple[bool, int], int, str, Columns] | None:
-    found = []
-    with suppress(csv.Error):
-        for start, row in enumerate(islice(_reader(text, delimiter), _TITLE_ROWS)):
-            if columns := recognise(row):
-                known = len({*columns.ids, *columns.needed, columns.name, columns.first, columns.last} - {None})
-                found.append(((columns.kind is not Kind.PLAIN, known), start, delimiter, columns))
-    return max(found, key=lambda reading: reading[0], default=None)
+def _richness(columns: Columns) -> tuple[bool, int]:
+    known = {*columns.ids, *columns.needed, columns.name, columns.first, columns.last} - {None}
+    return columns.kind is not Kind.PLAIN, len(known)
 
 
 def _has_points(row: list[str]) -> bool:
@@ -129,8 +131,8 @@ def _cell(row: list[str], index: int | None) -> str:
 
 def _id(text: str) -> str:
     """Without Brightspace's #, or what a spreadsheet puts round a number."""
-    text = re.sub(r"^[#']|^=\"(.*)\"$", r"\1", text)
-    return re.sub(r"^(\d+)[.,]00?$", r"\1", text)
+    text = text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'").removeprefix("#")
+    return whole[1] if (whole := re.fullmatch(r"(\d+)[.,]00?", text)) else text
 
 
 def _person(row: list[str], columns: Columns) -> Person | None:
@@ -143,7 +145,8 @@ def _person(row: list[str], columns: Columns) -> Person | None:
     if not (sheet := columns.worksheet):
         # A row with no id, where the file has ids, is a total or a note.
         identified = key if columns.key is not None else ids or (name and not columns.ids)
-        return Person(name, key, ids, row) if identified else None
+        is_summary = not name and not key and squash("".join(ids)) in ("", "total", "totals", "average", "mean")
+        return Person(name, key, ids, row) if identified and not is_summary else None
     if not (number := re.search(r"\d+$", key)):
         return None
     status = _cell(row, sheet.status)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Generic, Protocol, TypeVar
 
 from fermi_edu.classroom.lms.kinds import Kind
@@ -52,7 +53,8 @@ def _id_spellings(text: str) -> list[tuple[str, str]]:
 
 def _name_spellings(text: str) -> list[tuple[str, str]]:
     # One level only: "Li Wei" may be how one system writes the "Wei Li" of another, so the two are namesakes.
-    return [("name", " ".join(sorted(words(text)))), ("letters", squash(text))]
+    parts = words(text)
+    return [("name", " ".join(sorted(parts))), ("letters", "".join(parts))]
 
 
 @dataclass
@@ -63,23 +65,28 @@ class Pairing:
     """The hand-ins that are not paired, each with the students who might have sent it."""
 
 
+@lru_cache(maxsize=1)
 def directory_of(roster: Roster) -> Directory[Person]:
     return Directory((person, (person.key, *person.ids), person.name) for person in roster.people)
+
+
+def shares_ids(sender: Sender, roster: Roster) -> bool:
+    """Whether the roster has the very id that the download gives, so that a sender who is not found is not on it."""
+    return sender.kind is roster.kind and roster.columns.key is not None
 
 
 def pair(senders: Mapping[str, Sender], roster: Roster, decided: Mapping[str, str]) -> Pairing:
     """`decided` holds the instructor's own matches: a roster id for each "kind:key"."""
     directory = directory_of(roster)
-    keys = Directory((person, [person.key], "") for person in roster.people)
+    keys = Directory((person, [person.key], "") for person in roster.people if person.key)
     certain: dict[str, list[Person]] = {}
     by_name: dict[str, list[Person]] = {}
     for student, sender in senders.items():
         if chosen := directory.by_id(decided.get(f"{sender.kind}:{sender.key}", "")):
             certain[student] = chosen
-        elif sender.kind is roster.kind and roster.columns.key is not None:
+        elif shares_ids(sender, roster):
             certain[student] = keys.by_id(sender.key)
-        # Moodle's and Brightspace's numbers are in no roster, and could equal somebody's student number by chance.
-        elif sender.kind not in (Kind.MOODLE, Kind.BRIGHTSPACE) and (found := directory.by_id(sender.key)):
+        elif found := [person for person in directory.by_id(sender.key) if not _is_coincidence(sender, person)]:
             certain[student] = found
         else:
             by_name[student] = directory.by_name(sender.name or sender.key)
@@ -97,9 +104,18 @@ def pair(senders: Mapping[str, Sender], roster: Roster, decided: Mapping[str, st
     return pairing
 
 
+def _is_coincidence(sender: Sender, person: Person) -> bool:
+    """An LMS's own number can equal somebody's student number. Moodle's and Brightspace's are on no other roster."""
+    if sender.kind is Kind.CANVAS and sender.name and person.name:
+        return not any(word in squash(sender.name) for word in words(person.name))
+    return sender.kind in (Kind.MOODLE, Kind.BRIGHTSPACE)
+
+
 def check_belongs(roster: Roster, senders: Mapping[str, Sender], pairing: Pairing) -> None:
     """Refuse a roster that has none of the senders on it."""
-    if not senders or pairing.person_of or any(pairing.could_be.values()):
+    # A notebook that came by email would fit any week's worksheet, so it counts only if there is nothing else.
+    senders = {student: sender for student, sender in senders.items() if sender.kind is not Kind.PLAIN} or senders
+    if not senders or any(student in pairing.person_of or pairing.could_be[student] for student in senders):
         return
     if roster.columns.worksheet:
         advice = "Each Moodle assignment has its own grading worksheet: download this assignment's."

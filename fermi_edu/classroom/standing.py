@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from statistics import mode
 from typing import TypeVar
 
 from fermi_edu.classroom.collected import SUPERSEDED, Collected, read_matches, stored_roster
@@ -76,7 +77,7 @@ def standings(course: Course, assignment: str, roster: Roster | None = None) -> 
     given, roster = roster, roster or stored_roster(course, assignment)
     totals, records = read_totals(course, assignment), course.store.records(assignment)
     hand_ins, freshness = hand_ins_of(course, assignment), Freshness(course, assignment)
-    pairing = pair(hand_ins, roster, read_matches(course)) if roster else Pairing()
+    pairing = pair(hand_ins, roster, read_matches(course, assignment)) if roster else Pairing()
     if given:
         check_belongs(given, hand_ins, pairing)
     notebooks = [path.name for path in course.source(assignment).glob("[!.]*.ipynb")]
@@ -129,8 +130,10 @@ def _why_unmatched(student: str, people: list[Person]) -> str:
     if not people:
         return f"Nobody on the roster has this id or name. If it is somebody's, collect with --match {student}=ID"
     who = " or ".join(f"{person.name} ({person.label})" for person in people)
-    shared = "" if len(people) > 1 else ", and so could another hand-in"
-    return f"It could be from {who}{shared}. Say whose it is: collect again with --match {student}=ID"
+    advice = f"Say whose it is: collect again with --match {student}=ID"
+    if len(people) > 1:
+        return f"It could be from {who}. {advice}"
+    return f"It could be from {who}, and so could another. If both are, move one out of submitted/. {advice}"
 
 
 def _absent(people: list[Person], pairing: Pairing) -> list[Standing]:
@@ -147,10 +150,9 @@ def _absent(people: list[Person], pairing: Pairing) -> list[Standing]:
 
 def _apply_late_policy(course: Course, assignment: str, everybody: list[Standing], totals: Totals) -> None:
     policy, own_policy = read_policy(course, assignment), own_late_policy(course)
-    directory = Directory((standing, _ids(standing), standing.name) for standing in everybody)
-    unknown: list[str] = []
-    extensions = _by_student(policy.extensions, directory, unknown)
-    corrections = _by_student(policy.handed_in, directory, unknown)
+    named = everybody if policy.extensions or policy.handed_in else []
+    directory = Directory((standing, _ids(standing), standing.name) for standing in named)
+    extensions, corrections = _by_student(policy.extensions, directory), _by_student(policy.handed_in, directory)
     for standing in everybody:
         if not standing.hand_in:
             continue
@@ -176,12 +178,22 @@ def _apply_late_policy(course: Course, assignment: str, everybody: list[Standing
             else:
                 penalty = _penalty(policy, lateness, total, totals.full_marks)
             _settle(standing, total, penalty, assignment)
-    # A misspelt name would cost somebody their extension.
-    if unknown and any(standing.penalty for standing in everybody):
+    # A misspelt name would cost somebody their extension, or spare them their penalty.
+    at_stake = [*policy.extensions] if any(standing.penalty for standing in everybody) else []
+    at_stake += policy.handed_in if policy.penalises and any(s.state is State.SCORED for s in everybody) else []
+    unknown = {who for who, _ in at_stake if not directory.find(who)}
+    if unknown and (names := ", ".join(map(repr, sorted(unknown - _regulars(course, everybody))))):
         raise UserError(
-            f"{FILE_NAME} names {', '.join(map(repr, unknown))}, but nobody in {assignment} has that id or name. "
+            f"{FILE_NAME} names {names}, but nobody in {assignment} has that id or name. "
             "Correct or remove the line. Without a roster, only the ids and names in the download are known."
         )
+
+
+def _regulars(course: Course, everybody: list[Standing]) -> set[str]:
+    """The folders of all who have handed in anything the way that this class does, and so keep one name every week."""
+    usual = mode(standing.hand_in.kind for standing in everybody if standing.hand_in)
+    hand_ins = (hand_ins_of(course, name) for name in course.assignments())
+    return {student for found in hand_ins for student, hand_in in found.items() if hand_in.kind is usual}
 
 
 def _penalty(policy: Policy, lateness: Lateness, total: Total, full_marks: float) -> float | None:
@@ -204,12 +216,10 @@ def _settle(standing: Standing, total: Total, penalty: float | None, assignment:
 
 def _ids(standing: Standing) -> list[str]:
     ids = [standing.student, *([standing.hand_in.key] if standing.hand_in else [])]
-    return [*ids, *standing.person.ids] if standing.person else ids
+    return [*ids, standing.person.key, *standing.person.ids] if standing.person else ids
 
 
-def _by_student(
-    lines: Iterable[tuple[str, T]], directory: Directory[Standing], unknown: list[str]
-) -> dict[Standing, list[T]]:
+def _by_student(lines: Iterable[tuple[str, T]], directory: Directory[Standing]) -> dict[Standing, list[T]]:
     values: dict[Standing, list[T]] = {}
     for who, value in lines:
         found = directory.find(who)
@@ -217,8 +227,6 @@ def _by_student(
             raise UserError(f"In {FILE_NAME}, {who!r} could be {' or '.join(s.label for s in found)}. Use the id.")
         if found:
             values.setdefault(found[0], []).append(value)
-        else:
-            unknown.append(who)
     return values
 
 

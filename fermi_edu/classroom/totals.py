@@ -5,11 +5,16 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from nbgrader.api import Assignment, Grade, Student, SubmittedAssignment, SubmittedNotebook
-from sqlalchemy import select
+from sqlalchemy import case, func, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from fermi_edu.errors import UserError
 from fermi_edu.grading.course import Course
+
+FINAL_MARK = case(
+    (Grade.needs_manual_grade | func.coalesce(Grade.manual_score, Grade.auto_score).is_(None), None), else_=Grade.score
+)
+"""One cell's mark, with any extra credit. None while it awaits a marker, where nbgrader's own says 0."""
 
 
 @dataclass
@@ -38,7 +43,7 @@ def read_totals(course: Course, assignment: str) -> Totals:
         select(
             SubmittedAssignment.student_id, SubmittedAssignment.extension,
             SubmittedNotebook.id, SubmittedNotebook.late_submission_penalty,
-            Grade.auto_score, Grade.manual_score, Grade.extra_credit, Grade.needs_manual_grade,
+            FINAL_MARK, Grade.score,
         )
         .join(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
         .join(Grade, Grade.notebook_id == SubmittedNotebook.id)
@@ -54,13 +59,10 @@ def read_totals(course: Course, assignment: str) -> Totals:
     except SQLAlchemyError as error:
         raise UserError(f"The gradebook cannot be read: {error.__cause__ or error}") from error
     totals.names = {student: " ".join(filter(None, name)) for student, *name in names}
-    for student, extension, notebook, penalty, auto, manual, extra, flagged in rows:
+    for student, extension, notebook, penalty, final, so_far in rows:
         total = totals.students.setdefault(student, Total(extension))
-        mark = auto if manual is None else manual
-        total.unmarked += mark is None or flagged
-        total.by_notebook[notebook] = total.by_notebook.get(notebook, 0.0) + (
-            0 if mark is None else mark + (extra or 0)
-        )
+        total.unmarked += final is None
+        total.by_notebook[notebook] = total.by_notebook.get(notebook, 0.0) + so_far
         total.penalties[notebook] = penalty or 0.0
     return totals
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fermi_edu.cli.console import out, printable
+from fermi_edu.cli.console import out, print_list
 from fermi_edu.errors import UserError
 
 app = typer.Typer()
@@ -57,9 +57,3 @@ def collect(
     if not any(s.person for s in everybody):
         out.print("\nTo see who is missing, add --roster with the LMS's gradebook export.")
     out.print(f"\nNext: fermi-edu grade {name}")
-
-
-def print_list(title: str, lines: list[str]) -> None:
-    if lines:
-        out.print(f"\n{title} ({len(lines)}):", style="bold")
-        out.print("\n".join(f"  {printable(line)}" for line in lines))

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from fermi_edu.cli.collect import print_list
-from fermi_edu.cli.console import out
+from fermi_edu.cli.console import out, print_list
 
 app = typer.Typer()
 

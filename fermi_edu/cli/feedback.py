@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fermi_edu.cli.collect import print_list
-from fermi_edu.cli.console import out
+from fermi_edu.cli.console import out, print_list
 
 if TYPE_CHECKING:
     from fermi_edu.classroom.feedback.write import Feedback

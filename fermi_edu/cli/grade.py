@@ -1,13 +1,13 @@
-"""fermi-edu grade"""
+"""`fermi-edu grade`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import mean
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fermi_edu.cli.console import err, out, printable
+from fermi_edu.cli.console import err, out, print_list
 
 if TYPE_CHECKING:
     from fermi_edu.grading.batch import Summary
@@ -99,26 +99,15 @@ def print_summary(name: str, summary: "Summary", names: Mapping[str, str] | None
         out.print(f"Still to be marked by hand, in formgrader: {len(waiting)}.")
 
     changes = [f"{who(student)}: {old:g} -> {new:g}" for student, (old, new) in summary.changes.items()]
-    _section("Scores that changed", changes, most=len(changes))
+    print_list("Scores that changed", changes)
     now = [records[student] for student in sorted(summary.dealt_with)]
-    _section("Repaired", [f"{who(record.student)}: {' '.join(record.repairs)}" for record in now if record.repairs])
-    _section(
-        "Worth a look", [f"{who(record.student)}: {' '.join(record.doubts[:3])}" for record in now if record.doubts]
-    )
+    print_list("Repaired", [f"{who(r.student)}: {' '.join(r.repairs)}" for r in now if r.repairs], _LISTED)
+    print_list("Worth a look", [f"{who(r.student)}: {' '.join(r.doubts[:3])}" for r in now if r.doubts], _LISTED)
     for status, heading in (
         (Status.UNREADABLE, "Unreadable, and so without a score"),
-        (Status.HELD, f"Held. To let the marks count: fermi-edu grade {name} --release-hold STUDENT"),
+        (Status.HELD, f"Held, until you run `fermi-edu grade {name} --release-hold STUDENT`"),
         (Status.FAULT, "Not graded, through a fault of the grader. The next run tries again"),
     ):
-        _section(heading, [f"{who(record.student)}: {record.cause}" for record in by_status[status]])
+        print_list(heading, [f"{who(record.student)}: {record.cause}" for record in by_status[status]], _LISTED)
     for warning in summary.warnings:
         err.print(f"\nWarning: {warning}", style="yellow")
-
-
-def _section(heading: str, lines: Sequence[str], most: int = _LISTED) -> None:
-    if lines:
-        out.print(f"\n{heading}", style="bold")
-    for line in lines[:most]:
-        out.print(f"  {printable(line)}")
-    if len(lines) > most:
-        out.print(f"  and {len(lines) - most} more, which `fermi-edu report` lists")

@@ -38,7 +38,6 @@ def release(
     gradescope: Annotated[bool, typer.Option("--gradescope", help="Also build Gradescope's autograder.")] = False,
 ) -> None:
     """Prove an assignment sound, and build the hand-out."""
-    from fermi_edu.classroom.gradescope.build import build_autograder
     from fermi_edu.classroom.release import release
     from fermi_edu.grading.course import open_course
 
@@ -51,6 +50,8 @@ def release(
         out.print(f"Each of {released.known_mistakes} known mistakes loses marks and gets its own hint.")
     out.print(f"Give students what is in {released.folder}", style="bold")
     if gradescope:
+        from fermi_edu.classroom.gradescope.build import build_autograder
+
         out.print(f"Upload {build_autograder(course, name)} to Gradescope as the autograder.", style="bold")
         out.print(
             f"Set its points to {released.automatic_points:g}. Keep the zip from students: it holds the solution."

@@ -1,7 +1,10 @@
 import io
 import os
+import shutil
 import stat
+import struct
 import zipfile
+import zlib
 from datetime import timedelta
 
 import pytest
@@ -136,6 +139,16 @@ def test_moodle_flat_and_without_the_utf8_mark(course, tmp_path):
     assert collect(course, "hw", path).new == ["zoe-lee"]
 
 
+def test_a_zip_that_also_has_its_names_in_an_extra_field(course, tmp_path):
+    """Python 3.12 and later read that field, which 7-Zip and WinRAR write."""
+    name = "王_7_assignsubmission_file_hw.ipynb".encode()
+    entry = zipfile.ZipInfo("@@@" + name[3:].decode())
+    entry.extra = struct.pack("<HHBI", 0x7075, len(name) + 5, 1, zlib.crc32(name)) + name
+    path = write_zip(tmp_path / "d.zip", {entry: b"a"})
+    path.write_bytes(path.read_bytes().replace(b"@@@", name[:3]))
+    assert collect(course, "hw", path).new == ["王"]
+
+
 def test_blackboard_without_receipts(course, take):
     files = {name: data for name, data in SYSTEMS["blackboard"][0](SENT).items() if name.endswith(".ipynb")}
     assert sorted(take(files).new) == sorted(FOLDERS["blackboard"])
@@ -212,6 +225,55 @@ def test_an_emailed_notebook_joins_the_students_hand_in(course, take, tmp_path):
     assert list(read_collection(course, "hw").left_out) == ["stranger.ipynb"]
 
 
+def test_an_emailed_notebook_never_joins_somebody_elses(course, take):
+    files, rows = SYSTEMS["brightspace"]
+    rows = rows(CLASS)
+    rows[4][0] = "#4821"  # Eve's student number is Brightspace's own number for Zoë
+    take(files(SENT), rows)
+    take({"4821.ipynb": b"eve"})
+    assert {s.name: notebook(course, s.student) for s in standings(course, "hw")} == {
+        ZOE.name: b"zoe", SAM.name: b"sam", MEI.name: b"mei", EVE.name: b"eve"
+    }  # fmt: skip
+
+
+def test_an_emailed_notebook_does_not_join_one_of_two_namesakes(course, take):
+    take(moodle_files(SENT))
+    take({"Zoe Nunez.ipynb": b"which?"}, moodle_rows([*CLASS, TWIN]))
+    assert notebook(course, "zoe-nunez") == b"zoe"
+
+
+def test_a_second_email_replaces_the_first_however_it_is_named(course, take):
+    take({"znunez.ipynb": b"first"}, SYSTEMS["canvas"][1](CLASS))
+    assert take({"Zoë Núñez.ipynb": b"second"}).replaced == ["znunez"]
+
+
+def test_a_match_lasts_unless_the_files_name_is_two_students(course, take, tmp_path):
+    rows = [["id", "name"], ["wl1", "Wei Li"], ["wl2", "Wei Li"], ["rob", "Robert Roe"]]
+    take({"Wei Li.ipynb": b"a", "Bob.ipynb": b"b"}, rows, matches={"Wei Li": "wl2", "Bob": "rob"})
+    shutil.copytree(course.source("hw"), course.source("next"))
+    collect(course, "next", tmp_path / "download.zip", read_roster(tmp_path / "roster.csv"))
+    for name, wei in (("hw", "wl2"), ("next", None)):
+        whose = {s.student: s.person and s.person.label for s in standings(course, name) if s.hand_in}
+        assert whose == {"Bob": "rob", "Wei-Li": wei}
+
+
+def test_canvass_number_is_not_taken_for_a_strangers_student_number(course, take):
+    rows = [["id", "name"], ["4821", "Ann Other"], ["4822", "Sam Smith"], ["7", "Núñez, Zoë"]]
+    take(SYSTEMS["canvas"][0](SENT[:2]), rows)
+    assert [s.name for s in standings(course, "hw") if s.hand_in] == ["Núñez, Zoë", "Sam Smith"]
+
+
+def test_numbers_in_plain_names_are_not_canvass_ids(take):
+    assert take({f"{student}/hw_1_2027_final.ipynb": student for student in ("ann", "bo")}).new == ["ann", "bo"]
+
+
+@pytest.mark.parametrize("name", ["timestamp.txt", "timestamp.txt.", " Timestamp.txt", "timestamp.txt/x"])
+def test_a_student_cannot_set_or_block_the_time(course, take, name):
+    own = write_zip(io.BytesIO(), {"hw.ipynb": b"x", name: b"2001-01-01"}).getvalue()
+    take({"nunez_1_2_all.zip": own})
+    assert "timestamp.txt" not in [path.name.lower() for path in course.submitted("hw", "1").iterdir()]
+
+
 def test_the_exchange(course, tmp_path):
     for name, data in {
         "c1/inbound/a+b+hw+2027-03-02 21:26:05.000001 UTC+Xy_z": b"first",
@@ -226,14 +288,15 @@ def test_the_exchange(course, tmp_path):
     assert (course.submitted("hw", "a+b") / "timestamp.txt").read_text() == "2027-03-03 01:00:00.000000 UTC"
 
 
-def test_nobody_hands_in_for_a_classmate_through_the_exchange(course, tmp_path, monkeypatch):
-    monkeypatch.setattr(layouts, "_user_name", lambda uid: "eve")
-    for student in ("eve", "zoe"):
-        folder = tmp_path / "inbound" / f"{student}+hw+2027-03-02 21:26:05.000001 UTC"
-        folder.mkdir(parents=True)
-        (folder / "hw.ipynb").write_bytes(b"x")
-    outcome = collect(course, "hw", tmp_path / "inbound")
-    assert list(outcome.left_out.values()) == ["it is filed under zoe but belongs to eve"]
+@pytest.mark.parametrize("genuine", ["eve", "zoe"])
+def test_nobody_hands_in_for_a_classmate_through_the_exchange(genuine, monkeypatch):
+    monkeypatch.setattr(layouts, "_user_name", lambda owner: owner)
+    items = [
+        archive.Item((f"{student}+hw+2027-03-0{day} 21:26:05 UTC", "hw.ipynb"), 1, bytes, owner=owner)
+        for day, student, owner in [(1, genuine, genuine), (2, "zoe", "eve")]
+    ]
+    uploads = layouts.sort_download(items, "hw", ["hw"], []).uploads
+    assert [upload.files[0][1].refusal for upload in uploads] == ["", "it is filed under zoe but belongs to eve"]
 
 
 def test_a_students_own_zip_is_unpacked_with_the_same_care(course, take, tmp_path):

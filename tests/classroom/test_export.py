@@ -142,12 +142,48 @@ def test_no_zeros_while_a_hand_in_matches_nobody(graded):
         exported(course, rows, missing_as_zero=True)
 
 
+def test_no_zeros_while_a_canvas_hand_in_matches_nobody_on_a_list_of_names(graded):
+    course, _ = graded("canvas")
+    with pytest.raises(UserError, match="--match"):
+        exported(course, [["name"], ["Núñez, Zoë"], ["Smith, Samuel"], ["王, 美"]], missing_as_zero=True)
+
+
+@pytest.mark.parametrize("system", ["moodle", "blackboard"])
+def test_no_zero_for_work_that_reached_the_lms_after_the_download(graded, system):
+    course, _ = graded(system)
+    result = exported(course, SYSTEMS[system][1](CLASS, [*SENT, Sent(EVE, b"eve")]), missing_as_zero=True)
+    assert "0" not in read_rows(result.path)[-1] and "has handed in" in result.notes[0]
+
+
+@pytest.mark.parametrize("mark", ["7", "B", "EX"])
+def test_no_zero_over_a_mark_given_in_the_lms(graded, mark):
+    course, rows = graded("canvas")
+    rows[6][6] = mark
+    result = exported(course, rows, missing_as_zero=True)
+    assert (read_rows(result.path)[-1][-1], result.standings[-1].score) == (mark, None)
+
+
+def test_zeros_come_with_the_files_that_matched_nobody(graded, tmp_path):
+    course, rows = graded("canvas")
+    collect(course, "hw", write_zip(tmp_path / "email.zip", {"Evie.ipynb": b"eve"}))
+    assert "Evie.ipynb" in exported(course, rows, missing_as_zero=True).notes[0]
+
+
+def test_an_emailed_notebook_does_not_vouch_for_another_weeks_worksheet(graded, tmp_path):
+    course, _ = graded("moodle")
+    collect(course, "hw", write_zip(tmp_path / "email.zip", {"eve.ipynb": b"eve"}))
+    with pytest.raises(UserError, match="its own grading worksheet"):
+        exported(course, SYSTEMS["moodle"][1](CLASS, first_participant=1))
+
+
 def test_the_column_is_never_guessed(graded):
     course, rows = graded("canvas")
     rows[0][6] = "HW10 (8123)"
     with pytest.raises(UserError, match=r"--column:\s+Quiz \(8122\)\s+HW10"):
         exported(course, rows)
     assert exported(course, rows, column="hw 10").column == "HW10 (8123)"
+    rows[0][5] = "HW 1.0 (8122)"
+    assert exported(course, rows, column="hw10").column == "HW10 (8123)"
     rows[0][6] = "HW: Rates (8123)"
     assert exported(course, rows).column == "HW: Rates (8123)"
     with pytest.raises(UserError, match="the roster itself"):

@@ -5,6 +5,7 @@ import io
 import re
 import shutil
 import zipfile
+from dataclasses import replace
 from datetime import timedelta
 
 import nbformat
@@ -23,11 +24,12 @@ from fermi_edu.classroom.collect import collect
 from fermi_edu.classroom.feedback.write import write_feedback
 from fermi_edu.classroom.pages import markup
 from fermi_edu.classroom.report import make_report
-from fermi_edu.classroom.results import read_results
+from fermi_edu.classroom.results import Item, Line, read_results
 from fermi_edu.classroom.roster import read_roster
 from fermi_edu.classroom.standing import standings
 from fermi_edu.errors import UserError
 from fermi_edu.grading.batch import grade_class
+from fermi_edu.grading.store import Mark
 
 pytestmark = pytest.mark.xdist_group("feedback")
 
@@ -142,6 +144,13 @@ def test_work_without_a_mark_is_no_zero(group):
     assert unmarked.select(".marks td.number")[-1].text == "not marked yet"
     assert torn.select_one(".score").text == "No score yet" and "cut short" in torn.text
     assert blank.select_one(".score").text == "0 of 6" and "Not answered." in blank.text
+
+
+def test_full_marks_for_following_through_say_so():
+    item = Item(("hw", "mean"), "Mean", 2, False, None, ())
+    mark = Mark("hw", "mean", 2, 2, "right", "mean", hint="Right, given your earlier answer.")
+    assert Line(item, 2, mark=mark).explanation("") == "Right, given your earlier answer."
+    assert Line(item, 2, overridden=True, mark=replace(mark, score=0, outcome="wrong")).explanation("") == ""
 
 
 def test_the_report_on_a_plain_course_leaves_out_what_has_no_mark(group):

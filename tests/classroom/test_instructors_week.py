@@ -180,8 +180,10 @@ def test_gradescope_on_a_plain_course_shows_no_hidden_test(tmp_path):
         "double": "def double(x):\n    return 2 * x",
         "root": WRONG["root"].replace("return", "assert x < 9, x; return"),
     }
+    (group.root / "requirements.txt").write_text("sympy\n", encoding="utf-16")  # as PowerShell's > saves it
     archive, notebook = build_autograder(group.course, "hw"), nbformat.read(group.hand_in("ann", loud), 4)
     results = on_gradescope(archive, tmp_path / "first", notebook)
     assert results["score"] == 2 and "81" not in json.dumps(results)
+    assert (tmp_path / "first/source/requirements.txt").read_text().split()[-1] == "sympy"
     unreadable = on_gradescope(archive, tmp_path / "second", {"not": "a notebook"})
     assert "could not be graded" in unreadable["output"] and unreadable["visibility"] == "visible"

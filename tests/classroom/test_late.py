@@ -1,8 +1,9 @@
+import shutil
 from datetime import datetime, timedelta
 
 import pytest
 from support.lms import DUE, SYSTEMS, Sent, write_csv, write_zip
-from support.lms_class import CLASS, ZOE, give_marks, make_class
+from support.lms_class import CLASS, SAM, ZOE, give_marks, make_class
 
 from fermi_edu.classroom.collect import collect
 from fermi_edu.classroom.late import Timing
@@ -127,6 +128,25 @@ def test_a_misspelt_extension_is_not_ignored(zoe):
         standings(zoe("blackboard", POLICY + "[hw extensions]\nznunes = 2 days"), "hw")
 
 
+def test_a_misspelt_time_of_handing_in_is_not_ignored(zoe):
+    course = zoe("blackboard", POLICY.replace("03-02", "03-20") + "[hw handed in]\nznunes = 2 days late")
+    with pytest.raises(UserError, match="'znunes'"):
+        standings(course, "hw")
+
+
+def test_the_extension_of_somebody_who_has_not_handed_in_stops_nothing(zoe, tmp_path):
+    course = zoe("canvas", POLICY + "penalty = 30%\n[extensions]\n4822 = 2 days")
+    assert standings(course, "hw")[0].score == 5
+    (course.root / "collected/hw/roster.csv").unlink()
+    shutil.copytree(course.source("hw"), course.source("old"))
+    collect(course, "old", write_zip(tmp_path / "old.zip", SYSTEMS["canvas"][0]([Sent(SAM, b"x")])))
+    assert standings(course, "hw")[0].score == 5
+
+
+def test_values_may_be_quoted(policy):
+    assert policy('[policy]\nformat = "1"\ngrace = "1 hour"').grace == timedelta(hours=1)
+
+
 def test_nbgraders_due_date_and_extension_count(zoe):
     course = zoe("blackboard", "[policy]\ntime zone = UTC\npenalty = 1 point per day")
     with course.gradebook() as gradebook:
@@ -155,3 +175,14 @@ def test_an_old_worksheet_does_not_date_a_new_attempt(zoe, tmp_path):
     course = zoe("moodle", POLICY)
     collect(course, "hw", write_zip(tmp_path / "d.zip", SYSTEMS["moodle"][0]([Sent(ZOE, b"again")])))
     assert standings(course, "hw")[0].time is None
+
+
+def test_a_new_worksheet_does_not_date_an_old_attempt(zoe, tmp_path):
+    course, (files, rows) = zoe("moodle", POLICY), SYSTEMS["moodle"]
+    again = [Sent(ZOE, b"again", DUE + timedelta(hours=80))]
+    worksheet = read_roster(write_csv(tmp_path / "new.csv", rows(CLASS, again)))
+    collect(course, "hw", tmp_path / "d.zip", worksheet)
+    assert standings(course, "hw")[0].score == 6
+    collect(course, "hw", write_zip(tmp_path / "new.zip", files(again)))
+    give_marks(course)
+    assert standings(course, "hw")[0].score == 4

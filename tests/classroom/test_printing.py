@@ -1,4 +1,4 @@
-from fermi_edu.cli.collect import print_list
+from fermi_edu.cli.console import print_list
 
 
 def test_a_file_name_cannot_steer_the_terminal(capsys):

@@ -2,10 +2,13 @@ import shutil
 
 import nbformat
 import pytest
+from nbconvert import HTMLExporter
 from support.command import fermi_edu
+from support.plain_class import PlainClass, essay, homework
 
 from fermi_edu.classroom.class_folder import make_class
 from fermi_edu.classroom.demo import choose_page
+from fermi_edu.classroom.leaks import find_leaks
 from fermi_edu.classroom.release import release
 from fermi_edu.errors import UserError
 from fermi_edu.grading.course import open_course
@@ -73,6 +76,20 @@ def test_a_solution_or_secret_in_any_file_is_refused(course):
     for words in ("notes.py holds the solution of beta_update", "misspelt", "the class secret", "hidden questions"):
         assert words in str(refusal.value)
     assert not course.release(NAME).exists()
+
+
+def test_a_source_that_was_saved_as_a_web_page_is_a_leak(tmp_path):
+    (tmp_path / "hw.html").write_text(HTMLExporter().from_notebook_node(homework())[0], "utf-8")
+    (leak,) = find_leaks(tmp_path, [homework()], "")
+    assert leak.startswith("hw.html") and "a source file" in leak
+
+
+def test_a_picture_pasted_into_a_solution_is_not_handed_out(tmp_path):
+    proof = essay("proof", 1)
+    proof.source = "![](attachment:the%20plot.png)\nBEGIN SOLUTION\n![](attachment:plot.png)\nEND SOLUTION"
+    proof.attachments = {"the plot.png": {"image/png": "QQ=="}, "plot.png": {"image/png": "Qg=="}}
+    folder = release(PlainClass(tmp_path, homework(proof)).course, "hw").folder
+    assert list(nbformat.read(folder / "hw.ipynb", 4).cells[-1].attachments) == ["the plot.png"]
 
 
 def test_an_answer_left_outside_its_markers_is_refused(course):

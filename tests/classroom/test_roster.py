@@ -31,6 +31,11 @@ def test_every_roster_however_saved(tmp_path, system, dialect, untidy):
         assert student.username in [id_.partition("@")[0] for id_ in person.ids]
 
 
+def test_a_row_of_totals_is_no_student(tmp_path):
+    rows = [*SYSTEMS["brightspace"][1](CLASS), ["Total", "", "", "", "", "18"], ["---"]]
+    assert [p.name for p in read_roster(write_csv(tmp_path / "r.csv", rows)).people] == [s.name for s in CLASS]
+
+
 def test_excels_western_encoding(tmp_path):
     path = write_csv(tmp_path / "r.csv", [["id", "name"], ["007", "Zoë Núñez"]], encoding="cp1252")
     (person,) = read_roster(path).people
@@ -59,7 +64,7 @@ def test_moodles_status_gives_lateness_and_extensions(tmp_path):
     [
         (b"", "not a roster"),
         (b"a,b\n1,2", "not a roster"),
-        (b"PK\x03\x04", "workbook"),
+        (b"PK\x03\x04", 'workbook.*save it as "CSV UTF-8"'),
         (b"id,name\n", "no students"),
         (b"id,name\n1,Smith, Jr.", "row 2 has more cells"),
         (b'id,name\n1,"Ann\n2,Bob', "quotation mark"),
@@ -78,7 +83,7 @@ def test_a_bad_roster_names_the_cause(tmp_path, content, cause):
     [
         *("Mar 2, 2027 926 PM", "2 March 2027 2126", "Tuesday, 2 March 2027, 9:26 PM", "2 mars 2027 21h26"),
         *("martes, 2 de marzo de 2027, 21:26", "2027-03-02 21:26", "2027/3/2 9:26 pm", "02.03.2027 21:26"),
-        "Mar 2, 2027 9_26\u202fPM",
+        *("Mar 2, 2027 9_26\u202fPM", "March 2nd 2027 21:26", "2 de marzo del 2027 21:26"),
     ],
 )
 def test_spellings_of_one_time(text):
@@ -92,3 +97,6 @@ def test_times_that_are_easy_to_misread():
     assert parse_time("2027-03-02 21:26:05.000001 UTC") == datetime(2027, 3, 2, 21, 26, 5, 1, UTC)
     assert parse_time("02/03/2027 21:26") is None
     assert parse_time("30 February 2027") is None
+    assert parse_time("martedì, 5 gennaio 2027, 21:26") == datetime(2027, 1, 5, 21, 26)
+    assert parse_time("marți, 5 ianuarie 2027, 21:26") is None
+    assert parse_time("tiistai, 2. marraskuuta 2027, 21.26") is None

@@ -116,9 +116,10 @@ def blackboard_files(sent):
 
 def blackboard_rows(students, sent=()):
     header = ["Last Name", "First Name", "Username", "Student ID", "Last Access", "Availability"]
+    state = dict.fromkeys(latest(sent), "Needs Grading")
     return [
         [*header, "Total [Total Pts: up to 15 Score] |3140", "HW [Total Pts: 10 Score] |3141"],
-        *([s.last, s.first, s.username, f"00{s.number}", "", "Yes", "4.50", "Needs Grading"] for s in students),
+        *([s.last, s.first, s.username, f"00{s.number}", "", "Yes", "4.50", state.get(s, "")] for s in students),
     ]
 
 

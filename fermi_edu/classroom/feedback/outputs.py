@@ -15,6 +15,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbformat.v4.rwbase import rejoin_lines
 
+from fermi_edu.classroom.leaks import drop_unshown_pictures
 from fermi_edu.classroom.results import ClassResults, Result, error_name
 from fermi_edu.errors import UserError
 from fermi_edu.grading import limits
@@ -88,8 +89,7 @@ class Censor(ExitStack):
             if first is None and cell.cell_type == "code" and text.strip() != cell.source.strip() and not apart:
                 first = place
             cell.source = text
-            if cell.get("attachments"):
-                cell.attachments = {name: data for name, data in cell.attachments.items() if name in text}
+            drop_unshown_pictures(cell)
         return first
 
     def _run_again(self, launcher: Launcher, student: str, notebooks: Notebooks) -> None:

@@ -7,6 +7,7 @@ import mimetypes
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -14,12 +15,12 @@ from nbformat import NotebookNode
 
 from fermi_edu.classroom.feedback.outputs import Notebooks
 from fermi_edu.classroom.pages import markup, templates
-from fermi_edu.classroom.results import ClassResults, Line, Result
+from fermi_edu.classroom.results import ClassResults, Key, Line, Result
 from fermi_edu.grading.limits import CELL_DISPLAY, NOTEBOOK_OUTPUT
 from fermi_edu.grading.scripts import flags
 from fermi_edu.notebooks.build import KERNEL
 
-_LINKED_PICTURE = re.compile(r'(<img [^>]*?src=")(?!data:)([^"]*)')
+_LINKED_PICTURE = re.compile(r'(?>(<img (?:[^>]*? )??src="))(?!data:)([^"]*)')
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,12 @@ class Page:
 
     def stopped(self, line: Line) -> str:
         """The error that ended the item's test."""
-        stem, grade_id = line.item.key
-        cells = self.notebooks[stem].cells if stem in self.notebooks else []
-        return next((cell.get("stopped", "") for cell in cells if flags(cell).get("grade_id") == grade_id), "")
+        return self._errors.get(line.item.key, "")
+
+    @cached_property
+    def _errors(self) -> dict[Key, str]:
+        cells = ((stem, cell) for stem, notebook in self.notebooks.items() for cell in notebook.cells)
+        return {(stem, flags(cell).get("grade_id", "")): cell.stopped for stem, cell in cells if cell.get("stopped")}
 
     def as_html(self) -> bytes:
         page = templates.get_template("feedback.html").render(page=self, markup=markup)

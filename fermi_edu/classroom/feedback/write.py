@@ -1,15 +1,14 @@
 """Write every student's page where nbgrader keeps feedback, and into a zip for the LMS."""
 
-import io
 import zipfile
-from collections import defaultdict
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fermi_edu.classroom.collected import write_if_changed
 from fermi_edu.classroom.feedback.outputs import Censor
 from fermi_edu.classroom.feedback.pack import name_in_zip
 from fermi_edu.classroom.feedback.page import Page
+from fermi_edu.classroom.files import replacing, write_if_changed
 from fermi_edu.classroom.lms.kinds import Kind
 from fermi_edu.classroom.results import ClassResults
 from fermi_edu.classroom.standing import Standing
@@ -28,9 +27,8 @@ class Feedback:
 def write_feedback(results: ClassResults) -> Feedback:
     """Everybody who handed in gets a page. Where there is no score yet, it says so."""
     course, name, written = results.course, results.name, Feedback()
-    packs: dict[Kind, io.BytesIO] = defaultdict(io.BytesIO)
-    with Censor(results) as censor:
-        zips: dict[Kind, zipfile.ZipFile] = {}
+    zips: dict[Kind, zipfile.ZipFile] = {}
+    with Censor(results) as censor, ExitStack() as opened:
         for result in results.everybody:
             standing = result.standing
             if not (hand_in := standing.hand_in):
@@ -40,13 +38,12 @@ def write_feedback(results: ClassResults) -> Feedback:
             written.pages[standing] = _save(results, standing.student, content)
             if packed := name_in_zip(hand_in):
                 if (kind := hand_in.kind) not in zips:
-                    zips[kind] = censor.enter_context(zipfile.ZipFile(packs[kind], "w", zipfile.ZIP_DEFLATED))
+                    written.zips[kind] = course.root / "exported" / f"{name}-feedback-{kind.lower()}.zip"
+                    draft = opened.enter_context(replacing(written.zips[kind]))
+                    zips[kind] = opened.enter_context(zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED))
                 zips[kind].writestr(packed, content if packed.endswith(".html") else page.as_notebook())
             else:
                 written.not_packed.append(standing)
-    for kind, pack in packs.items():
-        written.zips[kind] = course.root / "exported" / f"{name}-feedback-{kind.lower()}.zip"
-        write_if_changed(written.zips[kind], pack.getvalue())
     return written
 
 

@@ -1,6 +1,5 @@
 """Build the autograder zip. It carries its own copy of fermi-edu, which is on no package index."""
 
-import io
 import json
 import sys
 import zipfile
@@ -12,8 +11,9 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 import fermi_edu
-from fermi_edu.classroom.collected import write_if_changed
+from fermi_edu.classroom.files import replacing
 from fermi_edu.classroom.gradescope import MANIFEST, PRIVATE
+from fermi_edu.classroom.lms.text import decode
 from fermi_edu.grading.assignment import Assignment
 from fermi_edu.grading.course import Course
 from fermi_edu.grading.folders import Files, read_files
@@ -36,14 +36,12 @@ def build_autograder(course: Course, name: str) -> Path:
     files["python-version"] = f"{sys.version_info.major}.{sys.version_info.minor}\n".encode()
     # A checkout on Windows may have given the scripts its own line endings.
     files |= {script: (Path(__file__).parent / script).read_text("utf-8").encode() for script in _SCRIPTS}
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
+    target = course.root / "exported" / f"{name}-gradescope.zip"
+    with replacing(target) as draft, zipfile.ZipFile(draft, "w") as archive:
         for path, content in sorted(files.items()):
             entry = zipfile.ZipInfo(path)
             entry.create_system, entry.external_attr = 3, (0o100755 if path in _SCRIPTS else 0o100644) << 16  # Unix
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    target = course.root / "exported" / f"{name}-gradescope.zip"
-    write_if_changed(target, packed.getvalue())
     return target
 
 
@@ -52,7 +50,7 @@ def _package() -> Iterator[tuple[str, bytes]]:
     places = {"lib/fermi_edu": (Path(fermi_edu.__file__).parent, ["content"])}
     places |= {f"lib/fermi_edu/content/{part}": (CONTENT / part, ["*.ipynb"]) for part in ("course", "labs")}
     for place, (folder, skipped) in places.items():
-        for path, content in read_files(folder, [*_NEVER_PACKED, *skipped], float("inf"))[0].items():
+        for path, content in read_files(folder, [*_NEVER_PACKED, *skipped], float("inf"), trusted=True)[0].items():
             yield f"{place}/{path}", content
 
 
@@ -84,4 +82,4 @@ def _requirements(course: Course) -> bytes:
             requirement.specifier &= f"=={Version(installed.version).public}"
         lines.append(str(requirement))
     own = course.root / "requirements.txt"
-    return "\n".join([*lines, ""]).encode() + (own.read_text("utf-8-sig").encode() if own.is_file() else b"")
+    return "\n".join([*lines, decode(own.read_bytes()) if own.is_file() else ""]).encode()

@@ -32,7 +32,7 @@ class Autograder:
         self._source = source
         self._assignment = assignment = from_dict(json.loads((source / PRIVATE / MANIFEST).read_bytes()))
         self._questions = find_questions(assignment.name, source / PRIVATE) if assignment.declared else None
-        self._files = read_files(source / PRIVATE / "files", [], float("inf"))[0]
+        self._files = read_files(source / PRIVATE / "files", [], float("inf"), trusted=True)[0]
 
     def grade(self, folder: Path) -> dict[str, Any]:
         """The contents of results.json. Until grades are published a student sees only what intake says."""

@@ -22,6 +22,7 @@ MAX_DOWNLOAD_FILES = 100_000
 MAX_HAND_IN_BYTES = 200_000_000
 MAX_HAND_IN_FILES = 1_000
 MAX_DEPTH = 12
+_UTF8_FLAG = 0x800
 
 CLIMBS_OUT = "its path climbs out of the folder"
 READ_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
@@ -42,8 +43,12 @@ class Item:
         return "/".join(self.parts)
 
     @property
+    def is_notebook(self) -> bool:
+        return self.path.lower().endswith(".ipynb")
+
+    @property
     def is_work(self) -> bool:
-        return self.path.lower().endswith((".ipynb", ".zip"))
+        return self.is_notebook or self.path.lower().endswith(".zip")
 
 
 @contextmanager
@@ -83,13 +88,9 @@ def _within_limits(path: Path, items: Iterator[Item]) -> list[Item]:
 
 def _members(archive: zipfile.ZipFile) -> Iterator[Item]:
     for info in archive.infolist():
-        marked_as_utf8 = info.flag_bits & 0x800
-        name = (
-            info.filename
-            if marked_as_utf8 or info.filename.isascii()
-            else decode(info.filename.encode("cp437"), "cp437")
-        )
-        name = name.replace("\\", "/")
+        # Many zips hold UTF-8 names without the flag that says so.
+        stored_name = info.orig_filename.encode("utf-8" if info.flag_bits & _UTF8_FLAG else "cp437")
+        name = decode(stored_name, "cp437").replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         refusal = ""
         if ".." in parts or re.match(r"/|[A-Za-z]:/", name):

@@ -99,7 +99,7 @@ def _brightspace(headings: _Headings) -> Columns | None:
         return None
     return Columns(
         Kind.BRIGHTSPACE, None, headings.find_all(*_IDS, *_EMAIL), None, headings.first, headings.last,
-        grades=headings.grades(r"(?P<title>.+?) Points Grade(?: ?<(?:.*?MaxPoints: ?(?P<points>[\d.,]+))?.*>)?"),
+        grades=headings.grades(r"(?P<title>.+?) Points Grade(?: ?<(?:.*?Max ?Points: ?(?P<points>[\d.,]+))?.*>)?"),
         needed=sorted(ids),
     )  # fmt: skip
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 
 from fermi_edu.classroom.lms.archive import READ_ERRORS, Item
 from fermi_edu.classroom.lms.kinds import Kind
@@ -43,6 +44,9 @@ _RECEIPT_FILE = re.compile(r"Original filename: *(?P<original>.+?)\s*\n\s*Filena
 def sort_download(items: list[Item], assignment: str, notebooks: list[str], others: Collection[str]) -> Download:
     """`notebooks` are the assignment's, without the extension; `others`, the other assignments."""
     found = {kind: _hits(re.compile(pattern), items) for kind, pattern in _PATTERNS.items()}
+    # Canvas's names begin with the student's. In hw_1_2027_ann.ipynb, the 1 is nobody's id.
+    titles = {title.casefold().partition("_")[0] for title in (assignment, *notebooks)}
+    found[Kind.CANVAS] = [hit for hit in found[Kind.CANVAS] if (hit.match["name"] or "").casefold() not in titles]
     kind = max(found, key=lambda kind: len(found[kind]))
     hits = found[kind]
     claimed = {hit.item.parts for hit in hits}
@@ -137,16 +141,18 @@ def _blackboard(hits: list[_Hit], assignment: str) -> list[Upload]:
 
 def _exchange(hits: list[_Hit]) -> list[Upload]:
     students = {hit.match["key"] for hit in hits}
+    with_accounts = {hit.match["key"] for hit in hits if _user_name(hit.item.owner) == hit.match["key"]}
     uploads: dict[str, Upload] = {}
     for hit in hits:
         key, item = hit.match["key"], hit.item
-        if (owner := _user_name(item.owner)) != key and owner in students:
+        if (owner := _user_name(item.owner)) != key and (owner in students or key in with_accounts):
             item = replace(item, refusal=f"it is filed under {key} but belongs to {owner}")
         upload = uploads.setdefault(hit.match[0], Upload(key, time=parse_time(hit.match["time"])))
         upload.files.append((hit.file or item.parts[-1], item))
     return list(uploads.values())
 
 
+@cache
 def _user_name(uid: int | None) -> str | None:
     if sys.platform != "win32" and uid is not None:
         import pwd

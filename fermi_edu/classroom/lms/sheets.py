@@ -13,6 +13,7 @@ from fermi_edu.classroom.lms.text import squash
 from fermi_edu.classroom.roster import Person, Roster
 from fermi_edu.errors import UserError
 
+NEEDS_GRADING, IN_PROGRESS = "Needs Grading", "In Progress"  # what Blackboard puts in place of a mark
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d\d?)?")
 
 
@@ -69,11 +70,13 @@ def _points(roster: Roster, text: str) -> float | None:
 
 
 def _named(grades: list[GradeColumn], header: list[str], name: str) -> list[GradeColumn]:
-    """ "ps1" is "PS 1" or "PS1: Priors", and is not "PS10" or "PS 1.2"."""
-    if exact := [grade for grade in grades if squash(name) in (squash(grade.title), squash(header[grade.index]))]:
-        return exact
-    starts = (re.split(r":|\s[-–—(]", grade.title)[0] for grade in grades)
-    return [grade for grade, start in zip(grades, starts, strict=True) if squash(start) == squash(name)]
+    """ "ps1" is "PS 1" or "PS1: Priors", and is not "PS10". Nor is "ps12" "PS 1.2"."""
+
+    def is_name(text: str) -> bool:
+        return squash(text) == squash(name) and re.findall(r"\d+", text) == re.findall(r"\d+", name)
+
+    exact = [grade for grade in grades if is_name(grade.title) or is_name(header[grade.index])]
+    return exact or [grade for grade in grades if is_name(re.split(r":|\s[-–—(]", grade.title)[0])]
 
 
 def number(text: str) -> float | None:
@@ -123,7 +126,7 @@ def fill(
         if person in scores:
             rows.append(line(row, written(scores[person]), "#"))
         else:
-            old = re.sub(r"^(?:Needs Grading|In Progress).*", "", target.current(person))  # Blackboard's states
+            old = re.sub(f"^(?:{NEEDS_GRADING}|{IN_PROGRESS}).*", "", target.current(person))
             rows.append(line(row, as_text(old) if number(old) is None else written(number(old)), "#"))
     if tabs:
         return to_csv(rows, delimiter="\t", quoting=csv.QUOTE_ALL).encode("utf-16")

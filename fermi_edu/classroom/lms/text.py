@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 from bs4.dammit import UnicodeDammit
 
-# English, French, German, Spanish, Portuguese and Dutch, by their first letters without accents.
+# English, French, German, Spanish, Portuguese, Italian and Dutch, by their first letters without accents.
 _MONTHS = (
-    "jan|ene", "feb|fev", "mar|mrz|mrt|maa", "apr|avr|abr", "may|mai|mei", "jun|juin",
-    "jul|juil", "aug|aou|ago", "sep|set", "oct|okt|out", "nov", "dec|dez|dic",
+    "jan|ene|gen", "feb|fev", "mar(?!r)|mrz|mrt|maa", "apr|avr|abr", "may|mai|mei|mag", "jun|juin|giu",
+    "jul|juil|lug", "aug|aou|ago", "sep|set", "oct|okt|out|ott", "nov", "dec|dez|dic",
 )  # fmt: skip
 _CLOCK = r"(?:(?:at|um|a|om)\s)?(?P<hour>\d{1,2})(?:\s?[:_.h]\s?(?P<minute>\d\d))?(?::(?P<second>\d\d))?"
 _TIME = re.compile(rf"(?P<date>.*\d{{4}}|\d{{4}}[-/.]\d\d?[-/.]\d\d?)(?:,?\s{_CLOCK}\s?(?:(?P<half>[ap])\.?\s?m\.?)?)?")
@@ -64,9 +64,10 @@ def parse_time(text: str) -> datetime | None:
 
 def _parse_date(text: str) -> tuple[int, int, int] | None:
     numbers = [int(number) for number in re.findall(r"\d+", text)]
-    months = [n for word in words(text) for n, start in enumerate(_MONTHS, start=1) if re.match(start, word)]
-    if len(numbers) == 2 and months:
-        return numbers[1], months[-1], numbers[0]  # the last, since "martes" is a weekday
+    if len(numbers) == 2 and (names := [word for word in re.findall(r"[^\W\d]{3,}", text) if word != "del"]):
+        # Only the last word can be the month: "martes" and "martedì" are weekdays.
+        month = next((n for n, start in enumerate(_MONTHS, start=1) if re.match(start, names[-1])), None)
+        return (numbers[1], month, numbers[0]) if month else None
     if len(numbers) != 3:
         return None
     first, second, third = numbers

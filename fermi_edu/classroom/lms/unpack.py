@@ -18,7 +18,8 @@ class Contents:
     """The reason, by the file's path in the download."""
     _bytes_read: int = 0
     _files_read: int = 0
-    _taken: dict[str, bool] = field(default_factory=dict)  # lower-case path: is it a folder?
+    # By lower-case path: is it a folder?
+    _taken: dict[str, bool] = field(default_factory=lambda: {TIMESTAMP_FILE: False})
 
     @property
     def digest(self) -> str:
@@ -50,13 +51,11 @@ class Contents:
     def _add_zip(self, label: str, data: bytes) -> bool:
         """Unpack a zip of the student's own if their notebook is in it."""
         items = inner_items(data)
-        notebooks = [item for item in items if item.path.lower().endswith(".ipynb")]
+        notebooks = [item for item in items if item.is_notebook]
         if not notebooks:
             return False
         folder = min((item.parts[:-1] for item in notebooks), key=len)
-        for item in [*notebooks, *(item for item in items if not item.path.lower().endswith(".ipynb"))][
-            : MAX_HAND_IN_FILES + 1
-        ]:
+        for item in sorted(items, key=lambda item: not item.is_notebook)[: MAX_HAND_IN_FILES + 1]:
             beside = item.parts[: len(folder)] == folder
             self.add("/".join(item.parts[len(folder) :] if beside else item.parts), item, inside=label)
         return True

@@ -1,5 +1,7 @@
 """The look of the feedback and the report. Each page is one file that runs nothing and fetches nothing."""
 
+from functools import cache
+
 import jinja2
 
 from fermi_edu.classroom.lms.sheets import figure
@@ -17,6 +19,6 @@ templates = jinja2.Environment(
 templates.filters |= {
     "figure": figure,
     "inline": markup.inline,
-    "section": lambda reread: reread_link(reread)[1],
+    "section": cache(lambda reread: reread_link(reread)[1]),
     "many": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
 }

@@ -4,12 +4,13 @@ import hashlib
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 from nbformat import NotebookNode
 
 from fermi_edu.grading.intake.read import Cell
 from fermi_edu.grading.intake.text import Text
+from fermi_edu.grading.scripts import flags
 
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 TEXT_STUB = "YOUR ANSWER HERE"
@@ -90,37 +91,33 @@ class Template:
         return {part: frozenset(name for name in names if asked[name] == 1) for part, names in self.wanted.items()}
 
 
-def _nbgrader(cell: NotebookNode) -> dict[str, Any]:
-    return cell["metadata"].get("nbgrader", {})
-
-
 def _key(cell: NotebookNode) -> str:
-    return _nbgrader(cell).get("grade_id") or cell.get("id", "")
+    return flags(cell).get("grade_id") or cell.get("id", "")
 
 
 def _part(index: int, cell: NotebookNode, released: NotebookNode | None) -> Part:
-    flags = _nbgrader(cell)
+    marks = flags(cell)
     role: Literal["answer", "test", "locked", "plain"] = "plain"
-    if flags.get("solution"):
+    if marks.get("solution"):
         role = "answer"
-    elif flags.get("grade"):
+    elif marks.get("grade"):
         role = "test"
-    elif flags.get("locked") or flags.get("task"):
+    elif marks.get("locked") or marks.get("task"):
         role = "locked"
     if released:
         given = released["source"]
     else:
         given = _replace_regions(_replace_regions(_without_solutions(cell), "HIDDEN TESTS"), "MARK SCHEME")
     ids = tuple(version["id"] for version in (cell, released) if version and version.get("id"))
-    return Part(index, cell, role, "" if role == "plain" else flags["grade_id"], ids, Text(given))
+    return Part(index, cell, role, "" if role == "plain" else marks["grade_id"], ids, Text(given))
 
 
 def _without_solutions(cell: NotebookNode) -> str:
-    source, flags = cell["source"], _nbgrader(cell)
+    source, marks = cell["source"], flags(cell)
     stub = CODE_STUB if cell["cell_type"] == "code" else TEXT_STUB
-    if "BEGIN SOLUTION" in source or not flags.get("solution"):
+    if "BEGIN SOLUTION" in source or not marks.get("solution"):
         return _replace_regions(source, "SOLUTION", stub)
-    already_released = flags.get("checksum") == _checksum(cell, source)
+    already_released = marks.get("checksum") == _checksum(cell, source)
     return source if already_released else stub
 
 
@@ -142,11 +139,11 @@ def _replace_regions(source: str, marker: str, stub: str = "") -> str:
 
 def _checksum(cell: NotebookNode, source: str) -> str:
     """nbgrader's checksum of `cell` if it held `source`. Importing nbgrader for it would take a second."""
-    flags = _nbgrader(cell)
-    grade, solution = flags.get("grade", False), flags.get("solution", False)
-    locked = not solution and (grade or flags.get("locked", False))
-    points = float(flags["points"]) if grade else ""
-    fields = f"{source}{cell['cell_type']}{grade}{solution}{locked}{flags['grade_id']}{points}"
+    marks = flags(cell)
+    grade, solution = marks.get("grade", False), marks.get("solution", False)
+    locked = not solution and (grade or marks.get("locked", False))
+    points = float(marks["points"]) if grade else ""
+    fields = f"{source}{cell['cell_type']}{grade}{solution}{locked}{marks['grade_id']}{points}"
     return hashlib.md5(fields.encode(), usedforsecurity=False).hexdigest()
 
 
