@@ -28,7 +28,7 @@ show_figure("Michelson's 100 measurements scatter around 299,850 km/s, most of t
 # %% [markdown]
 # The measurements scatter with a standard deviation (sd) of about 80 km/s. We will treat that as known: $\sigma = 80$. The unknown is the value $\mu$ that they scatter around.
 #
-# For a prior we borrow an earlier result. In 1862 Léon Foucault had reported 298,000 km/s, give or take 500. We read that as $\text{Normal}(298{,}000,\ 500)$, where, as always in this course, the second number is an sd.
+# For a prior we borrow an earlier result. In 1862 Léon Foucault had reported 298,000 km/s, a figure that is usually quoted as give or take 500. We read that as $\text{Normal}(298{,}000,\ 500)$, where, as always in this course, the second number is an sd.
 
 # %%
 foucault = fe.Normal(298_000, 500)

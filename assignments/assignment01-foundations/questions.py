@@ -148,9 +148,13 @@ def from_own_posterior(data: StudentData, posterior: tuple[float, ...]) -> float
     return posterior @ data.rates
 
 
+def genuine_share(data: StudentData, false_alarm: float) -> float:
+    return normalised(np.array([(1 - data.base_rate) * false_alarm, data.base_rate * data.sensitivity]))[0]
+
+
 @questions.value(points=2, decimals=4, reread=f"{PROBABILITY}#Base rates")
 def genuine_if_beep(data: StudentData) -> float:
-    return 1 - forged_after(data.base_rate, data.sensitivity, data.specificity, 1, 0)
+    return genuine_share(data, 1 - data.specificity)
 
 
 genuine_if_beep.mistake(
@@ -167,7 +171,7 @@ genuine_if_beep.mistake(
 genuine_if_beep.mistake(
     "specificity-for-false-alarms",
     FALSE_ALARMS,
-    lambda data: 1 - forged_after(data.base_rate, data.sensitivity, 1 - data.specificity, 1, 0),
+    lambda data: genuine_share(data, data.specificity),
     credit=0.25,
 )
 

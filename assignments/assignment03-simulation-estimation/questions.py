@@ -1,8 +1,9 @@
 """Questions of Assignment 3. For instructors only."""
 
 import math
+import operator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -138,14 +139,14 @@ def gain_of(old: fe.Beta, new: fe.Beta) -> Curve:
     return Curve(gains, new.cdf(gains[:, None] + values_of(old)) @ CHANCES)
 
 
-def gain_between(old: fe.Beta, new: fe.Beta, tail: float = 0.1) -> tuple[Between, Between]:
-    law = gain_of(old, new)
+def gain_between(old_and_new: list[fe.Beta], tail: float = 0.1) -> tuple[Between, Between]:
+    law = gain_of(*old_and_new)
     return simulated_quantile(law, tail, 100_000), simulated_quantile(law, 1 - tail, 100_000)
 
 
 @questions.value(points=2, decimals=4, reread=COMPARING)
 def gain_interval(data: StudentData) -> tuple[Between, Between]:
-    return gain_between(*leaflets(data))
+    return gain_between(leaflets(data))
 
 
 def ends_subtracted(data: StudentData) -> tuple[Between, ...]:
@@ -154,17 +155,17 @@ def ends_subtracted(data: StudentData) -> tuple[Between, ...]:
 
 
 gain_interval.mistake("interval-ends-combined", f"{ENDS} Subtract the draws, then take quantiles.", ends_subtracted)
-gain_interval.mistake("difference-reversed", ORDER, lambda data: gain_between(*leaflets(data)[::-1]), credit=0.5)
+gain_interval.mistake("difference-reversed", ORDER, lambda data: gain_between(leaflets(data)[::-1]), credit=0.5)
 gain_interval.mistake(
     "one-tail-for-two",
     "You left 20% in each tail. An 80% interval leaves 10% in each.",
-    lambda data: gain_between(*leaflets(data), tail=0.2),
+    lambda data: gain_between(leaflets(data), tail=0.2),
     credit=0.5,
 )
 gain_interval.mistake(
     "level-ignored",
     "That is a 90% interval. The question asks for 80%.",
-    lambda data: gain_between(*leaflets(data), tail=0.05),
+    lambda data: gain_between(leaflets(data), tail=0.05),
     credit=0.5,
 )
 
@@ -369,8 +370,8 @@ def pieces_and_level(rng: np.random.Generator) -> Case:
 
 
 def quotient(top: Ranges, bottom: Ranges, range_level: float = 0.9) -> fe.LogNormal:
-    above, below = (math.prod(fe.between(*ends, range_level) for ends in side) for side in (top, bottom))
-    return above / below
+    product = reduce(operator.mul, (fe.between(*ends, range_level) for ends in top))
+    return reduce(operator.truediv, (fe.between(*ends, range_level) for ends in bottom), product)
 
 
 @questions.function(

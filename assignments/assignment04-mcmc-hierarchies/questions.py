@@ -262,7 +262,7 @@ def doubly_logged_chain(y: int, e: float, s: float, start: float, step: float) -
 
 
 told_by_one_case(
-    "jacobian-reversed",
+    "jacobian-subtracted",
     "You subtracted log λ from the log posterior. For a walk on log λ, the Jacobian is added.",
     lambda y, *rest: rate_chain(y - 2, *rest),
     0.5,
@@ -607,8 +607,8 @@ def with_own_means(data: StudentData, means: tuple[float, ...]) -> GridPosterior
     fit = population(data)
     tau, mu, mu_var = columns(fit)
     (right_mu, mu_sd), stretch = fit.moments(mu, mu_var), means[1] / (fit.weights @ tau)
-    if not (abs(means[0] - right_mu) < 4 * mu_sd and 0.25 < stretch < 6):
-        raise ValueError("these are no means for these routes")
+    if not (abs(means[0] - right_mu) < 2 * mu_sd and 0.25 < stretch < 6):
+        raise ValueError("these are no means for these routes, and may be a classmate's")
     variances = np.interp(stretch * tau, tau, mu_var)[:, None, None]
     return GridPosterior(fit.grid + math.log(stretch), fit.weights, fit.means + means[0] - right_mu, variances)
 

@@ -48,7 +48,7 @@ one_of_each.mistake("percent-for-probability", "Right idea. Give it as a number 
     count=3,
     reread=f"{PAGE}#Finish a function",
     hints=["Each day has `24 * 60` minutes, and there are `days` of them.", "The last line starts `return days *`."],
-    why="The check called your function with four different numbers of days, and it was right each time.",
+    why="The check calls the function with four different numbers of days, and it must be right each time.",
 )
 def minutes_in(days: int) -> int:
     return 1440 * days

@@ -44,8 +44,7 @@ oak_leaves.mistake("log-not-undone", "That is the log of the median. Undo it wit
     why="Four pieces cost you only two pieces' worth of error: 2.5², not 2.5⁴.",
 )
 def four_pieces() -> float:
-    product = math.prod(fe.between(1 / 2.5, 2.5) for _ in range(4))
-    return product.interval(0.9)[1]
+    return fe.LogNormal(0, math.sqrt(4) * fe.between(1 / 2.5, 2.5).sigma).interval(0.9)[1]
 
 
 four_pieces.mistake(

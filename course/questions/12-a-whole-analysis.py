@@ -128,9 +128,15 @@ change_posterior.mistake(
     "The early days have the rate `before`, and the later ones `after`.",
     lambda y, before, after: change_posterior(y, after, before),
 )
+LATE_DAYS = "You scored only the days from the change onwards. Every row must account for all of the data."
+change_posterior.mistake(
+    "early-pmfs-ignored",  # Over different sets of days, the log y! of `logpmf` no longer cancels.
+    LATE_DAYS,
+    lambda y, before, after: special.softmax([stats.poisson.logpmf(y[k:], after).sum() for k in range(1, len(y))]),
+)
 change_posterior.mistake(
     "early-data-ignored",
-    "You scored only the days from the change onwards. Every row must account for all of the data.",
+    LATE_DAYS,
     lambda y, before, after: special.softmax([np.sum(y[k:] * np.log(after) - after) for k in range(1, len(y))]),
 )
 

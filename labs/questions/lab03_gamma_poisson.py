@@ -10,7 +10,6 @@ from fermi_edu.questions import Between, Case, Questions, simulated_probability
 
 questions = Questions()
 MODULE = "04-conjugate-models"
-COUNTS = f"{MODULE}#Counts and the gamma-Poisson model"
 EXPOSURE = f"{MODULE}#Exposure"
 DRAWS = f"{MODULE}#First draws"
 

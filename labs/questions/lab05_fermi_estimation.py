@@ -1,6 +1,8 @@
 """Questions of Lab 5."""
 
 import math
+import operator
+from functools import reduce
 
 import numpy as np
 from scipy import special
@@ -68,7 +70,7 @@ def rescaled(low: float, high: float, level: float, mu_by: float = 1, sigma_by: 
 log_parameters.mistake(
     "width-for-half-width",
     "From low to high is 2z sds, z on each side. Your sigma is twice too large.",
-    lambda *case: rescaled(*case, sigma_by=2),
+    lambda low, high, level: rescaled(low, high, level, sigma_by=2),
 )
 log_parameters.mistake(
     "level-ignored",
@@ -83,7 +85,7 @@ log_parameters.mistake(
 log_parameters.mistake(
     "wrong-log-base",
     "You used base 10. Use the natural logarithm, `math.log`.",
-    lambda *case: rescaled(*case, mu_by=1 / math.log(10), sigma_by=1 / math.log(10)),
+    lambda low, high, level: rescaled(low, high, level, mu_by=1 / math.log(10), sigma_by=1 / math.log(10)),
 )
 
 
@@ -95,7 +97,7 @@ CAMPUS = (np.array([6000, 0.05, 1.1, 160]), np.array([15000, 0.45, 1.8, 250]))
 
 
 def product_of(lows: np.ndarray, highs: np.ndarray) -> fe.LogNormal:
-    return math.prod(map(fe.between, lows, highs))
+    return reduce(operator.mul, map(fe.between, lows, highs))
 
 
 @questions.function(
@@ -192,7 +194,7 @@ share_posterior.mistake(
 )
 
 GUESSES = [fe.between(6_000, 15_000), fe.between(1.1, 1.8), fe.between(160, 250)]
-IF_EVERYONE_BOUGHT = math.prod(GUESSES)
+IF_EVERYONE_BOUGHT = reduce(operator.mul, GUESSES)
 
 
 def cups_with(share: fe.Distribution) -> Draws:
@@ -272,7 +274,7 @@ chance_it_pays.mistake(
 chance_it_pays.mistake(
     "wrong-tail",
     "That is the chance that the scheme loses money.",
-    lambda: simulated_probability(1 - (chance_it_pays().exact or 0), S),
+    lambda: Between(1 - chance_it_pays().high, 1 - chance_it_pays().low),
 )
 
 quiet_days = questions.choice(

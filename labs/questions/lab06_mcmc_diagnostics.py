@@ -132,7 +132,7 @@ def lopsided_hill(rng: np.random.Generator) -> Case:
         "Move if `rng.random()` is less than `chance_of_moving(log_density(current), log_density(proposal))`.",
         "Record `current` after the `if`, not inside it.",
     ],
-    why="Your draws follow the target, and they repeat and mix just as Metropolis should at this step size.",
+    why="The check asks that the draws follow the target, and repeat and mix as Metropolis should at this step size.",
 )
 def random_walk(log_density: Callable[..., Any], start: float, step: float, n: int, rng: Any) -> Chain:
     return metropolis_chain(log_density, start, step, n)

@@ -137,7 +137,7 @@ def mass_likelihood(params: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndar
         "There are five terms: three priors, the Jacobian, and the log likelihood summed over the birds.",
         "The Jacobian is `+ log_sigma`. The log likelihood is `log_normal(y, mu, sigma).sum()`.",
     ],
-    why="The check compared differences between points, as the sampler will, so your constant did not matter.",
+    why="The check compares differences between points, as the sampler will, so any constant will do.",
 )
 def mass_log_posterior(params: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return mass_prior(params) + mass_likelihood(params, x, y)

@@ -144,7 +144,7 @@ stock_loss.mistake(
 )
 
 AVERAGE = fe.Gamma(126, 2.05)
-DEMAND = stats.nbinom(AVERAGE.shape, AVERAGE.rate / (AVERAGE.rate + 1))
+DEMAND = fe.predictive(AVERAGE, exposure=1)
 
 
 @questions.value(
@@ -255,7 +255,7 @@ def value_of(alpha: float, beta: float, chances: np.ndarray, means: np.ndarray) 
 def results(alpha: float, beta: float, n: int) -> tuple[np.ndarray, np.ndarray]:
     """The chance of each number of sprouts, and the posterior mean that it leads to."""
     sprouted = np.arange(n + 1)
-    return stats.betabinom.pmf(sprouted, n, alpha, beta), (alpha + sprouted) / (alpha + beta + n)
+    return fe.BetaBinomial(fe.Beta(alpha, beta), n).pmf(sprouted), (alpha + sprouted) / (alpha + beta + n)
 
 
 @questions.function(

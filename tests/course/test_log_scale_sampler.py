@@ -35,7 +35,7 @@ ON_RATES = {"np.exp(x), failures": "x, failures", "np.log(start)": "start", "np.
 
 STYLES = {
     "start not logged": ("right", {"np.log(start)": "start"}),
-    "Jacobian subtracted": ("jacobian-reversed", {"scale) + x": "scale) - x"}),
+    "Jacobian subtracted": ("jacobian-subtracted", {"scale) + x": "scale) - x"}),
     "Jacobian twice": ("jacobian-counted-twice", {"scale) + x": "scale) + 2 * x"}),
     "Jacobian not logged": ("jacobian-not-logged", {"scale) + x": "scale) + np.exp(x)"}),
     "walks on the rate": ("wrong-scale", ON_RATES | {"scale) + x": "scale)"}),
