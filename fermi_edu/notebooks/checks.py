@@ -1,7 +1,7 @@
 """The checks that notebooks call. Handed-out notebooks hold these calls, so their signatures are a stored format."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import fermi_edu.questions
 from fermi_edu.notebooks.catalogue import open_pages
 from fermi_edu.notebooks.declarations import SECRET_FILE, class_secret, find_questions
 from fermi_edu.notebooks.result import Note, Result, rubric_note, solution_note
+from fermi_edu.notebooks.slips import slip_in_last_cell
 from fermi_edu.questions import Audit, Question, StudentData, Verdict, judge
 from fermi_edu.questions.collect import collect
 from fermi_edu.questions.student_data import ID_VARIABLE, DataMaker, data_for, normalise_id
@@ -39,11 +40,12 @@ class Checker:
         if question.kind == "written":
             return rubric_note(question.rubric)
         namespace = _notebook_variables()
-        verdict = judge(question, collect(question.request(""), namespace))
+        verdict = judge(question, _collect(question.request(""), namespace))
         for listener in listeners:
             listener(self.name, verdict)
         me = next((variable for variable, value in namespace.items() if value is self and variable[0] != "_"), "lab")
-        return Result(verdict, question.hints, question.why, f'{me}.solution("{name}")')
+        slip = slip_in_last_cell(name, namespace)
+        return Result(verdict, question.hints, question.why, f'{me}.solution("{name}")', slip=slip)
 
     def solution(self, name: str) -> Note:
         """Show a worked solution."""
@@ -91,11 +93,12 @@ class Assignment:
     ) -> Result:
         """Check a function on its public `example`, run an audit, or check the form of any other answer."""
         request = {"name": name, "calls": [example] if example else [], "without": without}
-        reply = collect(request, _notebook_variables())
+        namespace = _notebook_variables()
+        reply, slip = _collect(request, namespace), slip_in_last_cell(name, namespace)
         target = as_target(eval(expect, dict(vars(fermi_edu.questions))), Precision(tolerance))
         verdict = compare(name, points, request, reply, [target])
         if isinstance(target, Audit):
-            return _audit_result(verdict)
+            return _audit_result(verdict, slip)
         why = "It passes the public example. Hidden cases, different from this one, decide the marks."
         if not example and verdict.outcome in ("right", "wrong"):
             verdict = Verdict(name, points, "right", points)
@@ -104,7 +107,7 @@ class Assignment:
                 verdict = Verdict(name, points, "error", hint=problem)
         if verdict.outcome == "wrong":
             verdict = replace(verdict, score=0.0, hint=f"It differs from the public example. {verdict.hint}")
-        return Result(verdict, why=why, provisional=True)
+        return Result(verdict, why=why, provisional=True, slip=slip)
 
     def _id_problem(self, typed: str) -> str:
         if not typed:
@@ -127,12 +130,22 @@ def hidden_test(assignment: str, name: str) -> Result:
     return Result(judge(questions[name], collect(questions[name].request(secret), namespace), secret))
 
 
-def _audit_result(verdict: Verdict) -> Result:
+def _collect(request: Mapping[str, Any], namespace: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return collect(request, namespace)
+    except KeyboardInterrupt as stop:
+        # IPython shows these lines in place of a traceback, which would be a page of our code.
+        advice = f"You stopped the check of {request['name']}. If it seemed stuck, look for a loop that never ends."
+        vars(stop)["_render_traceback_"] = lambda: [advice]
+        raise
+
+
+def _audit_result(verdict: Verdict, slip: str) -> Result:
     """An audit hides nothing, and what it finds is more often a fault in the analysis than in the answer's form."""
     if verdict.outcome == "form":
         verdict = replace(verdict, outcome="wrong", evidence=())
     why = "It earns its points if it passes again when your notebook is rerun."
-    return Result(verdict, why=why, audited=True)
+    return Result(verdict, why=why, audited=True, slip=slip)
 
 
 def _notebook_variables() -> dict[str, Any]:

@@ -4,9 +4,11 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from fermi_edu.notebooks.catalogue import WELCOME
 from fermi_edu.questions import Verdict
 
 METADATA_KEY = "fermi_edu"
@@ -29,7 +31,8 @@ class Result:
     """What a check returns. nbgrader reads the plain text as the score; people read the HTML.
 
     `provisional` marks an assignment's visible check, whose pass promises no marks. `audited` marks one whose pass
-    does earn them, though it cannot show that the analysis is right.
+    does earn them, though it cannot show that the analysis is right. `slip` says why the verdict may not be about
+    what the learner last typed.
     """
 
     verdict: Verdict
@@ -38,6 +41,7 @@ class Result:
     solution_call: str = ""
     provisional: bool = False
     audited: bool = False
+    slip: str = ""
 
     def __repr__(self) -> str:
         return f"{self.verdict.score:g}"
@@ -46,6 +50,7 @@ class Result:
         """The data and the metadata of the cell's output. `progress` and `check` read the metadata."""
         fields = ("question", "points", "score", "outcome", "mistake", "hint", "reread")
         stored = {name: getattr(self.verdict, name) for name in fields} | {"provisional": self.provisional}
+        stored |= {"slip": self.slip} if self.slip else {}
         return {"text/plain": repr(self), "text/html": self._html()}, {METADATA_KEY: stored}
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, Any]]:
@@ -54,11 +59,14 @@ class Result:
     def _html(self) -> str:
         verdict = self.verdict
         colour, heading = _HEADINGS[verdict.outcome]
+        if verdict.outcome == "blank" and self.slip:
+            return box(_ORANGE, "✗ No answer reached the check.", inline(self.slip))
+        slip = self.slip and f'<div style="margin-top:.4em"><strong>Take care.</strong> {inline(self.slip)}</div>'
         if verdict.outcome == "right":
             if self.provisional or self.audited:
                 colour, heading = _BLUE, "✓ Ready to hand in."
-            return box(colour, heading, inline(self.why))
-        below = [_table(verdict.evidence), _steps(self.hints, self.solution_call)]
+            return box(colour, heading, inline(self.why or verdict.hint) + slip)
+        below = [slip, _table(verdict.evidence), _steps(self.hints, self.solution_call)]
         if verdict.reread and verdict.outcome != "blank":
             href, title = reread_link(verdict.reread)
             below.append(f'<div style="margin-top:.4em">Reread: <a href="{href}">{html.escape(title)}</a></div>')
@@ -94,7 +102,7 @@ def reread_link(reread: str) -> tuple[str, str]:
     """The workspace link and the title for "04-conjugate-models#Rate or scale"."""
     module, _, heading = reread.partition("#")
     number = re.match(r"\d+", module)
-    title = f"Module {int(number[0])}" if number else module
+    title = "Welcome" if module == Path(WELCOME).stem else f"Module {int(number[0])}" if number else module
     anchor = f"#{quote(heading.replace(' ', '-'))}" if heading else ""
     return f"../course/{quote(module)}.ipynb{anchor}", f"{title}, “{heading}”" if heading else title
 
