@@ -57,10 +57,12 @@ def prepare(written: NotebookNode, name: str, questions: Questions, *, for_credi
 
 
 def blank(source: NotebookNode) -> NotebookNode:
-    """What a learner gets: no solution, hidden test or mark scheme."""
+    """What a learner gets: no solution, hidden test or mark scheme, and no answer or check that Jupyter will delete."""
     notebook = copy.deepcopy(source)
     for cell in notebook.cells:
         _ours(cell).pop("model", None)
+        if "nbgrader" in cell.metadata or "answer" in _ours(cell):
+            cell.metadata["deletable"] = False
         stub = text.CODE_STUB if cell.cell_type == "code" else text.TEXT_STUB
         for region, replacement in (("SOLUTION", stub), ("HIDDEN TESTS", ""), ("MARK SCHEME", "")):
             cell.source = text.replace_regions(cell.source, region, replacement)

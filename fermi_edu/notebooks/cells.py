@@ -5,6 +5,7 @@ import json
 import re
 import textwrap
 
+from fermi_edu.errors import UserError
 from fermi_edu.questions import Question
 from fermi_edu.questions.student_data import DataMaker
 from fermi_edu.questions.verdict import own_version
@@ -19,7 +20,7 @@ def terms(question: Question, *, show_points: bool) -> str:
     lines = [f"{_points(question.points)}."] if show_points and question.points else []
     precision = question.precision
     if precision.decimals == 0:
-        lines.append("The nearest whole number is enough.")
+        lines += [] if _is_whole(question) else ["The nearest whole number is enough."]
     elif precision.decimals is not None:
         lines.append(f"Give at least {precision.decimals} decimal place{'s' * (precision.decimals > 1)}.")
     elif precision.significant is not None:
@@ -30,6 +31,13 @@ def terms(question: Question, *, show_points: bool) -> str:
     if question.without:
         lines.append(f"Write it yourself: calling {' or '.join(map(own_version, question.without))} earns no credit.")
     return f"*{' '.join(lines)}*" if lines else ""
+
+
+def _is_whole(question: Question) -> bool:
+    """Whether the answer is a count, or the like, which nobody could be asked to round."""
+    # One student's answer can be whole by chance, so several are tried.
+    targets = (question.targets(question.reference, "", id)[0] for id in ("abcdef" if question.personal else [""]))
+    return not any(re.search(r"\.\d*[1-9]|Between", target.source()) for target in targets)
 
 
 def with_placeholder(source: str, name: str) -> str:
@@ -74,6 +82,8 @@ def assignment_check(variable: str, assignment: str, question: Question) -> str:
 
 
 def data_cell(variable: str, make_data: DataMaker) -> str:
+    if not (inspect.isfunction(make_data) and make_data.__name__.isidentifier()):
+        raise UserError("student_data must be a function written with def: its source is copied into the hand-out.")
     return (
         "# Run this cell to make your own data. You need not read it.\n"
         "from typing import Any\n\nimport numpy as np\n\n\n"
