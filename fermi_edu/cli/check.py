@@ -9,10 +9,14 @@ from fermi_edu.cli.console import out
 
 app = typer.Typer()
 
+_NO_VERDICT = "This cell failed. To see why, choose Kernel ▸ Restart Kernel and Run All Cells."
+
 
 @app.command(rich_help_panel="For students")
 def check(
-    notebook: Annotated[Path, typer.Argument(help="A notebook that you have worked in and saved.")],
+    notebook: Annotated[
+        Path, typer.Argument(help="A notebook that you have saved: its path, or part of it, such as lab01.")
+    ],
     hand_out: Annotated[
         Path | None, typer.Option(help="The untouched original, if it is your instructor's own.")
     ] = None,
@@ -21,7 +25,10 @@ def check(
     from rich.table import Table
 
     from fermi_edu.grading.rehearse import rehearse
+    from fermi_edu.notebooks.workspace import find_notebook
 
+    notebook = find_notebook(notebook)
+    out.print(f"Running {notebook} from the top. A cell that takes over a minute will be stopped.\n")
     result = rehearse(notebook, hand_out)
     table = Table("", "Question", "Points", "", box=None)
     for mark in result.marks:
@@ -30,7 +37,11 @@ def check(
             points, note = f"? of {mark.points:g}", "passes its visible check" if passed else verdict["hint"]
         else:
             points, note = f"{mark.score:g} of {mark.points:g}", verdict.get("hint", "")
-        if verdict.get("outcome") == "blank":
+        if not passed and "slip" in verdict:
+            table.add_row("✗", verdict["question"], points, verdict["slip"])
+        elif not passed and not verdict:
+            table.add_row("✗", mark.cell, points, "" if mark.score else _NO_VERDICT)
+        elif verdict.get("outcome") == "blank":
             table.add_row("○", verdict["question"], points, "not attempted", style="dim")
         else:
             table.add_row("✓" if passed else "✗", verdict.get("question", mark.cell), points, note)

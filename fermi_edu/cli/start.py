@@ -1,14 +1,23 @@
 """`fermi-edu start` and `fermi-edu progress`."""
 
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fermi_edu.cli.console import out
 from fermi_edu.errors import UserError
 
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+    from fermi_edu.notebooks.progress import Progress
+    from fermi_edu.notebooks.workspace import Changes
+
 app = typer.Typer()
+
+_MOST_NAMED = 3
 
 
 @app.command(rich_help_panel="For students")
@@ -21,30 +30,57 @@ def start(
 ) -> None:
     """Make or refresh your workspace, and open it in JupyterLab. Your own work is never overwritten."""
     from fermi_edu.notebooks.catalogue import WELCOME
-    from fermi_edu.notebooks.workspace import DEFAULT_WORKSPACE, find_workspace, notebooks_in, refresh, whole_course
+    from fermi_edu.notebooks.progress import last_worked_in
+    from fermi_edu.notebooks.workspace import notebooks_in, refresh, workspace_to_start
     from fermi_edu.workshop.plans.cut import PROGRAMME, workshop_notebooks
     from fermi_edu.workshop.plans.plan import all_plans, find_plan
 
-    folder = folder or find_workspace(Path()) or DEFAULT_WORKSPACE
+    folder = workspace_to_start(folder)
+    before = notebooks_in(folder)
     if workshop is not None:
         plan = find_plan(workshop)
         notebooks, first_page = workshop_notebooks(plan), f"{plan.name}/{PROGRAMME}"
     else:
-        notebooks, first_page = whole_course(), WELCOME
+        notebooks = _course_for(folder)
+        first_page = (last_worked_in(folder) if WELCOME in before else None) or WELCOME
         for plan in all_plans():
-            if f"{plan.name}/{PROGRAMME}" in notebooks_in(folder):
+            if f"{plan.name}/{PROGRAMME}" in before:
                 notebooks |= workshop_notebooks(plan)
                 out.print(f"Your workshop's notebooks are still in the folder {plan.name}, beside the whole course.")
-    changes = refresh(folder, notebooks)
-    out.print(f"Your workspace is {folder.resolve()}")
-    out.print(f"{len(changes.added)} notebooks added, {len(changes.updated)} updated.")
-    for path in changes.beside:
-        out.print(f"There is a new edition of a notebook that you have worked in. Yours is untouched. See {path}")
-    if launch:
+    _report(folder, refresh(folder, notebooks), is_new=not before)
+    served = os.environ.get("JUPYTER_SERVER_ROOT")  # set in JupyterLab's own terminal
+    if launch and served and folder.resolve().is_relative_to(Path(served).resolve()):
+        out.print("JupyterLab is open already. Your notebooks are in its file browser, on the left.")
+    elif launch:
         from fermi_edu.notebooks.launch import open_jupyterlab
 
         out.print("Opening JupyterLab. Leave this window open while you work, and press Ctrl+C twice to stop.")
         open_jupyterlab(folder, first_page)
+
+
+def _course_for(folder: Path) -> "dict[str, NotebookNode]":
+    """A hub's workspace keeps its signposts: work in a second copy of an assignment would never be submitted."""
+    from fermi_edu.classroom.hub_workspace import course_on_a_hub
+    from fermi_edu.notebooks.workspace import was_handed_out, whole_course
+
+    # Binder sets this too, and has no exchange to fetch from.
+    if "JUPYTERHUB_USER" in os.environ:
+        hub = course_on_a_hub()
+        if any(was_handed_out(folder, path, hub[path]) for path in hub if path.startswith("assignments/")):
+            return hub
+    return whole_course()
+
+
+def _report(folder: Path, changes: "Changes", *, is_new: bool) -> None:
+    out.print(f"Your workspace is {folder.resolve()}")
+    if is_new:
+        out.print("It is new. If you have worked on the course before, run this in the folder that you used then.")
+    out.print(f"{len(changes.added)} notebook{'s' * (len(changes.added) != 1)} added, {len(changes.updated)} updated.")
+    for path in changes.added if len(changes.added) <= _MOST_NAMED else []:
+        out.print(f"There is a fresh copy of {path}")
+    if changes.beside:
+        out.print("There is a new edition of these. Yours are untouched, and you can carry on in them.")
+        out.print("\n".join(f"  {path}" for path in changes.beside))
 
 
 @app.command(rich_help_panel="For students")
@@ -54,22 +90,34 @@ def progress(
     """Show which questions you have passed, as of your last save, and what comes next."""
     from rich.table import Table
 
-    from fermi_edu.notebooks.progress import progress_in
+    from fermi_edu.notebooks.progress import next_up, progress_in
     from fermi_edu.notebooks.workspace import find_workspace
 
     if (workspace := find_workspace(folder)) is None:
-        raise UserError(f"There is no workspace in {folder.resolve()}. Name yours, or make one with: fermi-edu start")
-    # A workshop's notebooks are a folder deeper than the course's, and come before it.
-    rows = sorted(progress_in(workspace), key=lambda row: -row.path.count("/"))
+        raise UserError(
+            f"There is no workspace in {folder.resolve()}. Go to the folder where you first ran `fermi-edu start`, "
+            "or name yours: fermi-edu progress DIR"
+        )
+    rows = progress_in(workspace)
     table = Table("", "Notebook", "Passed", "", box=None)
     for row in rows:
         sign, style = ("✓", "green") if row.done else ("…", "yellow") if row.attempted else ("", "")
-        note = row.problem or ("ready to hand in" if row.done and row.path.startswith("assignments/") else "")
-        table.add_row(sign, row.path, f"{row.passed:2} of {row.questions}" if row.questions else "", note, style=style)
-    out.print(table)
-    out.print(f"\n{sum(row.passed for row in rows)} of {sum(row.questions for row in rows)} questions passed.")
-    # Someone who has moved on wants the next step from where they are, not a question that they skipped long ago.
-    furthest = max((place for place, row in enumerate(rows) if row.attempted), default=0)
-    upcoming = next((row for row in rows[furthest:] + rows if not row.done), None)
-    whole = any(row.path.startswith("course/") for row in rows)
-    out.print(f"Next: {upcoming.path}" if upcoming else f"You have finished the {'course' if whole else 'workshop'}.")
+        count = f"{row.passed:2} of {row.questions}" if row.questions else ""
+        table.add_row(sign, row.path, count, _note(row), style=style)
+    out.print(table, soft_wrap=False)
+    passed, questions = sum(row.passed for row in rows), sum(row.questions for row in rows)
+    out.print(f"\n{passed} of {questions} questions passed, as of your last save.")
+    if any(row.provisional for row in rows):
+        out.print("An assignment's checks are only the visible ones. Hidden tests give its marks.")
+    if upcoming := next_up(rows):
+        out.print(f"Next: {upcoming.path}")
+    else:
+        out.print(f"You have finished the {'workshop' if all(row.workshop for row in rows) else 'course'}.")
+
+
+def _note(row: "Progress") -> str:
+    if row.problem or row.passed < row.questions:
+        return row.problem
+    if row.unwritten:
+        return f"{row.unwritten} written answer{'s' * (row.unwritten > 1)} to go"
+    return "ready to hand in" if row.provisional else ""

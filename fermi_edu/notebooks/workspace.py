@@ -1,5 +1,6 @@
 """A learner's folder of notebooks. Refreshing it never touches one that they have changed."""
 
+import difflib
 import hashlib
 import json
 from collections.abc import Mapping
@@ -10,7 +11,6 @@ import nbformat
 from nbformat import NotebookNode
 
 from fermi_edu.errors import UserError
-from fermi_edu.notebooks.build import learner_notebook
 from fermi_edu.notebooks.catalogue import learner_pages
 
 MANIFEST = ".fermi-edu-workspace.json"
@@ -28,6 +28,8 @@ class Changes:
 
 
 def whole_course() -> dict[str, NotebookNode]:
+    from fermi_edu.notebooks.build import learner_notebook  # slow to import, and `progress` does not need it
+
     return {page.workspace_path: learner_notebook(page) for page in learner_pages()}
 
 
@@ -35,7 +37,7 @@ def refresh(folder: Path, notebooks: Mapping[str, NotebookNode]) -> Changes:
     """Write `notebooks`, keyed by their path in the workspace, wherever that loses nothing."""
     handed_out, changes = _read_manifest(folder), Changes()
     for relative, notebook in notebooks.items():
-        path, content = folder / relative, (nbformat.writes(notebook) + "\n").encode()
+        path, content = folder / relative, _content(notebook)
         edition = _digest(content)
         present = _digest(path.read_bytes()) if path.exists() else None
         if present is None:
@@ -60,9 +62,51 @@ def find_workspace(start: Path) -> Path | None:
     return next((f for f in (start, *start.parents, start / DEFAULT_WORKSPACE) if (f / MANIFEST).is_file()), None)
 
 
+def workspace_to_start(named: Path | None) -> Path:
+    """Naming a part of a workspace, such as its labs folder, means that workspace and not a second one inside it."""
+    if named is None:
+        return find_workspace(Path()) or DEFAULT_WORKSPACE
+    named, around = named.resolve(), find_workspace(named)
+    if (
+        around
+        and around in named.parents
+        and any((around / path).is_relative_to(named) for path in notebooks_in(around))
+    ):
+        return around
+    if named.is_file():
+        raise UserError(f"{named} is a file. Name a folder, or none: fermi-edu start")
+    return named
+
+
 def notebooks_in(folder: Path) -> list[str]:
     """The paths of the notebooks that were handed out here."""
     return list(_read_manifest(folder))
+
+
+def was_handed_out(folder: Path, path: str, notebook: NotebookNode) -> bool:
+    """Whether this is the edition that the workspace last got for `path`."""
+    return _read_manifest(folder).get(path) == _digest(_content(notebook))
+
+
+def saved_notebooks(folder: Path) -> list[str]:
+    """The paths of the notebooks that are here now, down to a workshop's depth and outside hidden folders."""
+    found = (path for depth in range(3) for path in folder.glob("[!.]*/" * depth + "[!.]*.ipynb"))
+    return sorted(path.relative_to(folder).as_posix() for path in found)
+
+
+def find_notebook(typed: Path) -> Path:
+    """The file itself, or else the one notebook in the workspace with that in its path, such as "lab01"."""
+    if typed.is_file():
+        return typed
+    if (workspace := find_workspace(Path())) is None:
+        raise UserError(f"There is no file {typed}, and no workspace here. Go to the notebook's folder and try again.")
+    saved, wanted = saved_notebooks(workspace), typed.as_posix().casefold()
+    holding = [path for path in saved if wanted in path.casefold()]
+    if len(holding) == 1:
+        return workspace / holding[0]
+    if likely := holding or difflib.get_close_matches(wanted, saved, cutoff=0.5):
+        raise UserError("\n  ".join([f"There is no file {typed}. Did you mean one of these?", *likely]))
+    raise UserError(f"There is no file {typed}. `fermi-edu progress` lists your notebooks.")
 
 
 def _read_manifest(folder: Path) -> dict[str, str]:
@@ -73,6 +117,10 @@ def _read_manifest(folder: Path) -> dict[str, str]:
     if manifest["format"] > _FORMAT:
         raise UserError(f"{folder} was made by a newer fermi-edu. Upgrade fermi-edu to use it.")
     return manifest["notebooks"]
+
+
+def _content(notebook: NotebookNode) -> bytes:
+    return (nbformat.writes(notebook) + "\n").encode()
 
 
 def _digest(content: bytes) -> str:

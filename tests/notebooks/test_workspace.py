@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -7,10 +8,11 @@ from nbformat.v4 import new_code_cell, new_notebook
 from support.command import fermi_edu
 from support.kernel import execute
 
+from fermi_edu.classroom.hub_workspace import course_on_a_hub
 from fermi_edu.errors import UserError
 from fermi_edu.notebooks import Checker
 from fermi_edu.notebooks.build import answer_cell
-from fermi_edu.notebooks.workspace import MANIFEST, refresh
+from fermi_edu.notebooks.workspace import MANIFEST, find_notebook, refresh, workspace_to_start
 
 LAB = "labs/lab02_normal_normal.ipynb"
 ASSIGNMENT = "assignments/assignment02-conjugate-models.ipynb"
@@ -122,3 +124,43 @@ def test_check_of_an_instructors_own_edition_does_not_call_it_blank(workspace):
     assert "Score: 1 of 14" in checked
     assert "--hand-out" in checked
     assert "filled in" not in checked
+
+
+def test_check_says_why_an_answer_or_a_check_did_not_run(workspace):
+    answer(workspace / LAB, precision="def precision(sd) return sd**-2", posterior_sd="lab = 3")
+    checked = fermi_edu("check", "LAB02", cwd=workspace.parent)
+    assert "SyntaxError" in line_with("✗", checked)
+    assert "Restart Kernel and Run All Cells" in line_with("posterior_sd", checked)
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [("lab0", LAB), ("labs/lab02_nromal.ipynb", LAB), ("zzz", "progress"), (f"../Downloads/{LAB}", "Did you mean")],
+)
+def test_a_name_that_fits_no_one_notebook_gets_advice(fresh, monkeypatch, typed, advice):
+    monkeypatch.chdir(fresh)
+    with pytest.raises(UserError, match=advice):
+        find_notebook(Path(typed))
+
+
+def test_naming_a_part_of_a_workspace_makes_no_second_one(fresh):
+    assert workspace_to_start(fresh / "labs") == workspace_to_start(fresh / LAB) == fresh
+    assert workspace_to_start(fresh / "again") == fresh / "again"
+    with pytest.raises(UserError, match="is a file"):
+        workspace_to_start(Path(__file__))
+
+
+def test_jupyterlab_will_not_delete_an_answer_or_a_check(fresh):
+    notebook = nbformat.read(fresh / LAB, 4)
+    assert [answer_cell(notebook, name).metadata.deletable for name in ("precision", "precision_check")] == [False] * 2
+
+
+def test_start_in_a_hubs_terminal_restores_a_lab_and_adds_no_assignment_or_server(tmp_path, monkeypatch):
+    refresh(tmp_path / "my-course", course_on_a_hub())
+    (tmp_path / "my-course" / LAB).unlink()
+    monkeypatch.setenv("JUPYTERHUB_USER", "student")
+    monkeypatch.setenv("JUPYTER_SERVER_ROOT", str(tmp_path))
+    said = fermi_edu("start", cwd=tmp_path)
+    assert "1 notebook added, 0 updated" in said
+    assert f"fresh copy of {LAB}" in said
+    assert "open already" in said
