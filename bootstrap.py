@@ -5,6 +5,8 @@ python3 bootstrap.py test     run the tests (further arguments go to pytest)
 python3 bootstrap.py ...      any fermi-edu command, such as: demo class
 """
 
+from __future__ import annotations  # so that an old Python gets as far as being told that it is too old
+
 import hashlib
 import importlib.util
 import os
@@ -39,9 +41,14 @@ def install(requirement: str) -> None:
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whatever Python the user has)
-        sys.exit(f"fermi-edu needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+        sys.exit(
+            f"fermi-edu needs Python 3.11 or later, and this is {sys.version.split()[0]}. See python.org/downloads"
+        )
     testing = arguments[:1] == ["test"]
-    install(".[test]" if testing else ".")
+    try:
+        install(".[test]" if testing else ".")
+    except KeyboardInterrupt:
+        sys.exit("\nThe installation was stopped. Run this again to finish it.")
     command = ["pytest", "-n", "auto", *arguments[1:]] if testing else ["fermi_edu", *(arguments or ["start"])]
     child = subprocess.Popen([PYTHON, "-m", *command], cwd=ROOT if testing else None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the child, which may want to ask before it stops.
