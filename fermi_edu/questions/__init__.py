@@ -5,10 +5,13 @@ Nothing here reads a file or starts a process. docs/authoring.md shows how to de
 
 from fermi_edu.questions.audits import Audit
 from fermi_edu.questions.calls import RNG, Code, Sweep
-from fermi_edu.questions.chains import Chain, add_sampler_mistakes, metropolis_chain
+from fermi_edu.questions.carried import GridPosterior, follow_through, spanning
+from fermi_edu.questions.chains import Chain, add_sampler_mistakes, metropolis_chain, metropolis_rule
 from fermi_edu.questions.declare import Case, Mistake, Question, Questions
+from fermi_edu.questions.plain import numbers_of
 from fermi_edu.questions.simulation import (
     Between,
+    Curve,
     Draws,
     draws_from,
     simulated_mean,
@@ -16,7 +19,7 @@ from fermi_edu.questions.simulation import (
     simulated_quantile,
 )
 from fermi_edu.questions.student_data import StudentData
-from fermi_edu.questions.targets import Letters, Target, UpToConstant
+from fermi_edu.questions.targets import Letters, Numbers, Precision, Target, UpToConstant
 from fermi_edu.questions.verdict import Verdict, judge
 
 __all__ = [
@@ -26,9 +29,13 @@ __all__ = [
     "Case",
     "Chain",
     "Code",
+    "Curve",
     "Draws",
+    "GridPosterior",
     "Letters",
     "Mistake",
+    "Numbers",
+    "Precision",
     "Question",
     "Questions",
     "StudentData",
@@ -38,9 +45,13 @@ __all__ = [
     "Verdict",
     "add_sampler_mistakes",
     "draws_from",
+    "follow_through",
     "judge",
     "metropolis_chain",
+    "metropolis_rule",
+    "numbers_of",
     "simulated_mean",
     "simulated_probability",
     "simulated_quantile",
+    "spanning",
 ]

@@ -113,6 +113,20 @@ class Draws(Target):
         return f"Draws({self.n}, below={{{text}}})"
 
 
+@dataclass(frozen=True)
+class Curve:
+    """A continuous law, from the probability `below` each of some closely spaced `points`."""
+
+    points: np.ndarray
+    below: np.ndarray
+
+    def cdf(self, x: np.ndarray) -> np.ndarray:
+        return np.interp(x, self.points, self.below)
+
+    def ppf(self, share: np.ndarray) -> np.ndarray:
+        return np.interp(share, self.below, self.points)
+
+
 def draws_from(law: Any, n: int) -> Draws:
     """`n` independent draws from `law`: anything with `cdf` and `ppf`, or a large array of reference draws."""
     points = np.unique(_quantiles(law, _SHARES))

@@ -14,13 +14,15 @@ def outcome(question, answer):
 
 
 def test_the_authoring_guide():
-    function, audit, notebook = blocks("authoring.md", "python")
+    function, carried, audit, notebook = blocks("authoring.md", "python")
     declared, solved = {"Audit": Audit}, {}
-    exec(function + audit, declared)
+    exec(function + carried + audit, declared)
     exec(notebook.partition("lab.check")[0], solved)
-    assert [faults(question) for question in declared["questions"].values()] == [[], []]
+    assert [faults(question) for question in declared["questions"].values()] == [[], [], []]
     assert outcome(declared["gamma_mean"], solved["gamma_mean"]) == "right"
     assert outcome(declared["chains"], np.random.default_rng(1).normal(size=(4, 1000, 3))) == "right"
+    slipped = {"gamma_mean": lambda shape, rate: shape * rate, "weekly_calls": 7 * 21 * 6}
+    assert judge(declared["weekly_calls"], collect(declared["weekly_calls"].request(""), slipped)).outcome == "right"
 
 
 def test_the_guide_to_samplers():

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import fermi_edu as fe
-from fermi_edu.questions import draws_from, simulated_mean, simulated_probability, simulated_quantile
+from fermi_edu.questions import Curve, draws_from, simulated_mean, simulated_probability, simulated_quantile
 
 
 @pytest.mark.parametrize("p", [0.0, 1e-5, 0.003, 0.2, 0.5, 0.999, 1.0])
@@ -42,7 +42,8 @@ def test_the_chance_that_right_draws_fail_is_within_the_stated_risk(law):
 
 def test_right_draws_pass_and_near_misses_fail():
     rng, n = np.random.default_rng(0), 20_000
-    for law in (fe.Gamma(30, 8), rng.gamma(30, 1 / 8, 20 * n)):
+    grid = np.linspace(0, 12, 2000)
+    for law in (fe.Gamma(30, 8), Curve(grid, stats.gamma.cdf(8 * grid, 30)), rng.gamma(30, 1 / 8, 20 * n)):
         target = draws_from(law, n)
         for _ in range(30):
             assert target.accepts(rng.gamma(30, 1 / 8, n))
