@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbformat
 
+from fermi_edu.grading.limits import CELL_SECONDS
 from fermi_edu.notebooks.build import source_notebook
 from fermi_edu.notebooks.catalogue import Page, assignment_sources, open_pages
 from fermi_edu.notebooks.cells import CODE_STUB, TEXT_STUB
@@ -24,7 +25,7 @@ c.CourseDirectory.root = str(here)
 c.Exchange.root = str(here / "exchange")
 
 # Seconds that one cell of a hand-in may take.
-c.Execute.timeout = 60
+c.Execute.timeout = {seconds}
 
 # A blank answer must run without an error, and a rubric sits beside its question.
 c.ClearSolutions.code_stub = {{"python": {code_stub!r}}}
@@ -46,7 +47,8 @@ def make_class(folder: Path, pages: list[Page]) -> list[str]:
         (folder / name).mkdir(exist_ok=True)
     if not (config := folder / "nbgrader_config.py").exists():
         course_id = re.sub(r"[^A-Za-z0-9_-]+", "-", folder.resolve().name).strip("-") or "class"
-        config.write_text(CONFIG.format(course_id=course_id, code_stub=CODE_STUB, text_stub=TEXT_STUB), "utf-8")
+        text = CONFIG.format(course_id=course_id, seconds=CELL_SECONDS, code_stub=CODE_STUB, text_stub=TEXT_STUB)
+        config.write_text(text, "utf-8")
     if not (secret := folder / SECRET_FILE).exists() or not secret.stat().st_size:
         secret.touch(mode=0o600)
         secret.write_text(secrets.token_hex(32) + "\n", "utf-8")
