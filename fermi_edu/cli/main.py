@@ -1,5 +1,8 @@
 """The `fermi-edu` command."""
 
+import atexit
+import gc
+import io
 import sys
 
 import typer
@@ -21,6 +24,11 @@ for commands in (start, check, demo, prepare, collect, grade, report, feedback, 
 def main() -> None:
     # jsonschema would take half a second to import this, for a check of web addresses that no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # The garbage collector would spend a third of a short command on the libraries' objects, while loading and at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a student's name may not be in the locale's alphabet
     try:
         app()
     except UserError as error:

@@ -48,6 +48,7 @@ def main() -> None:
 
 
 def _preload(server: Server, modules: list[str]) -> None:
+    gc.disable()  # all that is loaded here stays
     had_pyplot = "matplotlib.pyplot" in sys.modules
     for name in modules:
         with suppress(Exception):  # the notebook's own import will say what is wrong
@@ -60,6 +61,7 @@ def _preload(server: Server, modules: list[str]) -> None:
     outputs.take()
     server.freeze()
     gc.freeze()  # so that a collection in a fork does not copy every page
+    gc.enable()
 
 
 def _fork_on_request(server: Server, control: socket.socket, setup: dict[str, Any]) -> None:
