@@ -2,7 +2,6 @@
 
 import math
 import statistics
-import textwrap
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -59,7 +58,6 @@ def _draw(asked: Sequence[Quantity], given: Intervals, complaint: str, **_: obje
     else:
         heading = _verdict(_hits(played))
     marks: list[Mark] = [Segments(1, 0, 1, ROUND + 0.6, dashed=True, width=1.5)]
-    marks += [Text(1, ROUND + 2.7 - 1.1 * i, line, bold=True) for i, line in enumerate(textwrap.wrap(heading, 85))]
     for number, (low, high, truth) in enumerate(played):
         marks += _row(number, low, high, truth)
 
@@ -77,13 +75,14 @@ def _draw(asked: Sequence[Quantity], given: Intervals, complaint: str, **_: obje
         (1 / (_REACH * _LABEL_ROOM), _REACH * _LABEL_ROOM),
         log=True,
         ticks=[0.001, 0.01, 0.1, 1, 10, 100, 1000],
-        format=lambda tick: "truth" if tick == 1 else f"× {tick:g}" if tick > 1 else f"÷ {1 / tick:g}",
+        format=lambda tick: "truth" if tick == 1 else f"×{tick:g}" if tick > 1 else f"÷{1 / tick:g}",
     )
     return View(
-        Panel(marks, x, Axis(limits=(0, ROUND + 3.5), ticks=())),
+        Panel(marks, x, Axis(limits=(0, ROUND + 0.6), ticks=())),
+        heading=heading,
         notes=notes,
         description=" ".join([heading, *notes]).replace("**", ""),
-        height=290,
+        height=240,
     )
 
 

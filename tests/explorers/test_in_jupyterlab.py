@@ -1,4 +1,4 @@
-"""The explorers as a learner meets them. One test, because starting JupyterLab is most of the cost."""
+"""The explorers as a learner meets them. JupyterLab has one test, because starting it is most of the cost."""
 
 import nbformat
 from nbconvert import HTMLExporter
@@ -15,7 +15,9 @@ from support.jupyterlab import (
     write_notebook,
 )
 
+from fermi_edu.explorers.conjugate import beta_binomial_explorer
 from fermi_edu.explorers.framework.connection import SERVER_OPTION
+from fermi_edu.explorers.grid import grid_explorer
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -54,7 +56,7 @@ class Shown:
         self.box(label).press("Enter")
 
     def curves(self):
-        return self.picture.locator(".fermi-marks").inner_html()
+        return self.picture.locator(".fermi-marks").first.inner_html()
 
     def drag(self, label, share):
         track = self.slider(label).locator(".noUi-base").bounding_box()
@@ -157,3 +159,16 @@ def test_a_learner_works_through_a_notebook_and_opens_it_again(tmp_path):
     exported, _ = HTMLExporter().from_notebook_node(saved)
     assert exported.count('class="fermi-marks"') == 3
     assert "Beta(32.5, 11.8)" in exported
+
+
+def test_each_panel_shows_once_with_readable_labels_at_any_width():
+    scales = "all => all.map(e => e.getBoundingClientRect().width / e.viewBox.baseVal.width).filter(Boolean)"
+    with browser() as chromium:
+        page = chromium.new_page()
+        for explorer, panels in [(beta_binomial_explorer(), 1), (grid_explorer(), 2)]:
+            page.set_content(f"<!doctype html>{explorer.view().html(for_phones=True)}")
+            for width in (360, 565, 566, 567, 1200):
+                page.set_viewport_size({"width": width, "height": 800})
+                shown = page.locator(".fermi-explorer > svg").evaluate_all(scales)
+                assert len(shown) == panels, width
+                assert min(shown) * 13 > 9, width  # pixels of type

@@ -4,20 +4,26 @@ import re
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from html import escape
+from itertools import chain, repeat
 
 from fermi_edu.explorers.framework.axes import format_number
 from fermi_edu.explorers.framework.panels import IconArray, Panel, Part
 from fermi_edu.explorers.framework.svg import PAPER
 
 WIDTH = 740
+_NARROW = 520
 
 # Styles are inline because a <style> element would make the browser restyle the whole notebook at each redraw.
 _CARD = (
     f"max-width:{WIDTH}px;box-sizing:content-box;padding:10px 14px;border:1px solid #8884;border-radius:8px;"
-    "contain:content;"
+    "contain:content;overflow-x:auto;display:flex;flex-wrap:wrap;align-items:start;"
     f"background:{PAPER};color:var(--jp-content-font-color1,#212121);"
     "font:14px/1.5 var(--jp-content-font-family,system-ui,sans-serif);font-variant-numeric:tabular-nums"
 )
+# Inline styles have no media queries. These widths are magnified until they are either nothing or all that is allowed.
+_UNLESS_NARROW = f"width:clamp(0px,(100% - {_NARROW}px)*9999,100%)"
+_IF_NARROW = f"width:clamp(0px,({_NARROW + 0.1}px - 100%)*9999,100%)"
+_HALF = f"width:clamp(50%,({_NARROW}px - 100%)*9999,100%);overflow:visible"
 
 
 def _words(text: str) -> str:
@@ -68,7 +74,7 @@ class ShareBar:
 
 @dataclass(frozen=True)
 class View:
-    """A panel or two, side by side or `stacked`, over `notes`: lines of text, tables and share bars.
+    """A panel or two, side by side or `stacked`, under a `heading` and over `notes`: text, tables and share bars.
 
     `description` says what the chart shows now, for someone who cannot see it. `height` is that of each panel.
     """
@@ -76,6 +82,7 @@ class View:
     panels: Panel | IconArray | Sequence[Panel | IconArray]
     _: KW_ONLY
     description: str
+    heading: str = ""
     notes: Sequence[str | Table | ShareBar] = ()
     stacked: bool = False
     height: int = 260
@@ -84,21 +91,25 @@ class View:
     def panel_list(self) -> Sequence[Panel | IconArray]:
         return self.panels if isinstance(self.panels, Sequence) else [self.panels]
 
-    def svg(self) -> str:
-        panels = self.panel_list
-        width = WIDTH if self.stacked else WIDTH // len(panels)
-        across, down = (0, self.height) if self.stacked else (width, 0)
-        drawn = "".join(
-            f'<g transform="translate({i * across} {i * down})">{panel.draw(width, self.height)}</g>'
-            for i, panel in enumerate(panels)
-        )
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {self.height + down * (len(panels) - 1)}" '
-            f'role="img" aria-label="{escape(self.description)}" font-size="13" fill="currentColor" '
-            f'style="display:block;width:100%;margin:4px 0">{drawn}</svg>'
+    def svg(self, *, for_phones: bool = False) -> str:
+        """A picture for each panel, so that on a narrow page a pair can go one above the other.
+
+        A wide panel would shrink until its labels could not be read. `for_phones` draws it again at half the width,
+        which takes as long again, and the page shows whichever fits.
+        """
+        if len(self.panel_list) > 1 and not self.stacked:
+            sizes = [(WIDTH // 2, _HALF)]
+        else:
+            sizes = [(WIDTH, _UNLESS_NARROW), (WIDTH // 2, _IF_NARROW)] if for_phones else [(WIDTH, "width:100%")]
+        roles = chain([f'role="img" aria-label="{escape(self.description)}"'], repeat('aria-hidden="true"'))
+        return "".join(
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {self.height}" {next(roles)} font-size="13" '
+            f'fill="currentColor" style="{style};margin:0 auto">{panel.draw(width, self.height)}</svg>'
+            for width, style in sizes
+            for panel in self.panel_list
         )
 
-    def html(self) -> str:
+    def html(self, *, for_phones: bool = False) -> str:
         keys = {label: key for panel in self.panel_list for label, key in panel.legend().items()}
         legend = "".join(
             '<span style="display:inline-flex;align-items:center;gap:5px">'
@@ -112,9 +123,11 @@ class View:
         # The two "ignore" classes keep MathJax away from dollar signs, in JupyterLab and in an exported page.
         return (
             f'<div class="fermi-explorer mathjax_ignore tex2jax_ignore" style="{_CARD}">'
-            f'<div style="display:flex;flex-wrap:wrap;justify-content:center;gap:0 18px;font-size:13px">{legend}</div>'
-            f"{self.svg()}{notes}</div>"
+            f'<div style="width:100%;text-align:center;font-weight:600">{escape(self.heading)}</div>'
+            '<div style="width:100%;margin-bottom:4px;display:flex;flex-wrap:wrap;justify-content:center;gap:0 18px;'
+            f'font-size:13px">{legend}</div>{self.svg(for_phones=for_phones)}'
+            f'<div style="width:100%;margin-top:4px">{notes}</div></div>'
         )
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return {"text/html": self.html(), "text/plain": self.description}
+        return {"text/html": self.html(for_phones=True), "text/plain": self.description}

@@ -58,7 +58,7 @@ class LiveDisplay:
         self._write_widgets()
 
     def show(self) -> None:
-        picture = self._picture()
+        picture = self._picture(for_phones=True)  # the one that a site or an export keeps
         # The plain text stands in for the controls wherever there is no kernel.
         stand_in = {"text/plain": f"Starting values: {self.explorer!r}"}
         display({"text/html": _WAKE_NOTE}, raw=True)
@@ -69,9 +69,9 @@ class LiveDisplay:
         self.output.update(self._picture(), raw=True)
         self._write_widgets()
 
-    def _picture(self) -> dict[str, str]:
+    def _picture(self, *, for_phones: bool = False) -> dict[str, str]:
         view = self.explorer.view()
-        return {"text/html": view.html(), "text/plain": view.description}
+        return {"text/html": view.html(for_phones=for_phones), "text/plain": view.description}
 
     def _write_widgets(self) -> None:
         values = self.explorer.values
