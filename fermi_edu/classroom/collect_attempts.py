@@ -98,7 +98,8 @@ class Shelf:
 
     def _spare_folder(self) -> Path:
         earlier = folder_of(self.course, self.assignment) / "earlier" / self.student
-        return next(folder for number in count(1) if not (folder := earlier / str(number)).exists())
+        numbers = count(max(len(self.hand_in.attempts), 1))
+        return next(folder for number in numbers if not (folder := earlier / str(number)).exists())
 
     def _relative(self, folder: Path) -> str:
         return folder.relative_to(self.course.root).as_posix()

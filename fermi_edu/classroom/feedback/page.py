@@ -20,7 +20,7 @@ from fermi_edu.grading.limits import CELL_DISPLAY, NOTEBOOK_OUTPUT
 from fermi_edu.grading.scripts import flags
 from fermi_edu.notebooks.build import KERNEL
 
-_LINKED_PICTURE = re.compile(r'(?>(<img (?:[^>]*? )??src="))(?!data:)([^"]*)')
+_LINKED_PICTURE = re.compile(r'(<img(?>[^>]*? src="))(?!data:)([^"]*)')
 
 
 @dataclass(frozen=True)
