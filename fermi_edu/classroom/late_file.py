@@ -25,6 +25,10 @@ def read_policy(course: Course, assignment: str) -> Policy:
     """The rules for one assignment. With no file, nobody is penalised."""
     path = course.root / FILE_NAME
     if not path.exists():
+        # Notepad adds .txt, and Windows hides it.
+        for other in course.root.iterdir():
+            if other.name.lower() in (FILE_NAME, f"{FILE_NAME}.txt"):
+                raise UserError(f"{other} would not be read as the late policy: rename it {FILE_NAME}.")
         return Policy()
     sections = _sections(path, course.assignments())
     # Every section is checked, so that a slip shows now and not in week nine.

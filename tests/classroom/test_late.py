@@ -143,6 +143,14 @@ def test_the_extension_of_somebody_who_has_not_handed_in_stops_nothing(zoe, tmp_
     assert standings(course, "hw")[0].score == 5
 
 
+@pytest.mark.parametrize("name", ["late.ini.txt", "Late.INI.txt"])
+def test_a_policy_under_the_wrong_name_is_not_passed_over(tmp_path, name):
+    course = make_class(tmp_path)
+    (tmp_path / name).write_text(POLICY)
+    with pytest.raises(UserError, match=f"{name}.*rename it late.ini"):
+        read_policy(course, "hw")
+
+
 def test_values_may_be_quoted(policy):
     assert policy('[policy]\nformat = "1"\ngrace = "1 hour"').grace == timedelta(hours=1)
 
