@@ -214,6 +214,19 @@ def test_all_the_answers_in_one_new_cell(repaired, where, tests_last):
     assert passed(repaired(work, source).notebook) == TESTS
 
 
+@pytest.mark.parametrize("blank_kept", [False, True])
+def test_a_copy_of_one_essays_cell_may_answer_another(tmp_path, blank_kept):
+    source = copy.deepcopy(SOURCE)
+    how = marked(new_markdown_cell("By the SECRET."), "how", solution=True, grade=True, points=1)
+    source.cells += [new_markdown_cell("How would you check that?"), how]
+    work = answered(released(source))
+    borrowed = copy.deepcopy(cell(work, "why"))
+    borrowed.source = "By trying another prior."
+    work.cells[len(work.cells) - (not blank_kept) :] = [borrowed]
+    notebook = read_hand_in(save(work, tmp_path / "hw.ipynb"), source).notebook
+    assert [cell(notebook, name).source for name in ("why", "how")] == [ANSWERS["why"], borrowed.source]
+
+
 def test_an_essay_typed_into_the_question_is_flagged(repaired, work):
     cell(work, "why").source = cell(BLANK, "why").source
     work.cells[-2].source += "\n\n" + ANSWERS["why"]

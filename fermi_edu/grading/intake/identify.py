@@ -22,6 +22,7 @@ def identify(cells: list[Cell], template: Template) -> Labels:
             labels[cell] = part
     if all(cell.id not in by_id or by_id[cell.id] is part or cell.grade_id for cell, part in labels.items()):
         labels = {cell: by_id[cell.id] for cell in cells if cell.id in by_id} | labels
+    _free_borrowed_essays(cells, labels, template)
     for step in (_by_names, _by_likeness, _by_position, _by_elimination):
         if len(labels) < len(cells):
             step(cells, labels, template)
@@ -66,6 +67,24 @@ def _unlabelled(cells: list[Cell], labels: Labels, template: Template) -> Iterat
 def _unanswered(labels: Labels, template: Template) -> list[Part]:
     answered = {part for cell, part in labels.items() if part.role == "answer" and not part.is_blank(cell)}
     return [part for part in template.answers if part not in answered]
+
+
+def _free_borrowed_essays(cells: list[Cell], labels: Labels, template: Template) -> None:
+    """A copy of one essay's cell, with new text and in the place of an unanswered essay, is known by its place."""
+    open_essays = [part for part in _unanswered(labels, template) if part.cell_type == "markdown"]
+    if not open_essays:
+        return
+    placed = {cell: labels[cell] for cell in in_order(cells, labels)}
+    written = {
+        part: cell.text.lines
+        for cell, part in placed.items()
+        if part.role == "answer" and part.cell_type == "markdown" and not part.is_blank(cell)
+    }
+    for cell, gap in _unlabelled(cells, placed, template):
+        if (part := labels.get(cell)) is None or part not in written or part.index in gap or part.is_blank(cell):
+            continue
+        if cell.text.lines != written[part] and any(essay.index in gap for essay in open_essays):
+            del labels[cell]
 
 
 def _by_names(cells: list[Cell], labels: Labels, template: Template) -> None:
