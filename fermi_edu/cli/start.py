@@ -88,7 +88,7 @@ def progress(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Your workspace.", show_default=False)] = Path(),
 ) -> None:
     """Show which questions you have passed, as of your last save, and what comes next."""
-    from rich.table import Table
+    from rich.table import Column, Table
 
     from fermi_edu.notebooks.progress import next_up, progress_in
     from fermi_edu.notebooks.workspace import find_workspace
@@ -99,7 +99,7 @@ def progress(
             "or name yours: fermi-edu progress DIR"
         )
     rows = progress_in(workspace)
-    table = Table("", "Notebook", "Passed", "", box=None)
+    table = Table("", Column("Notebook", no_wrap=True), Column("Passed", no_wrap=True), "", box=None)
     for row in rows:
         sign, style = ("✓", "green") if row.done else ("…", "yellow") if row.attempted else ("", "")
         count = f"{row.passed:2} of {row.questions}" if row.questions else ""
@@ -107,6 +107,8 @@ def progress(
     out.print(table, soft_wrap=False)
     passed, questions = sum(row.passed for row in rows), sum(row.questions for row in rows)
     out.print(f"\n{passed} of {questions} questions passed, as of your last save.")
+    if any(row.problem for row in rows):
+        out.print("`fermi-edu start` puts back a blank of any missing notebook. If one is damaged, rename it first.")
     if any(row.provisional for row in rows):
         out.print("An assignment's checks are only the visible ones. Hidden tests give its marks.")
     if upcoming := next_up(rows):
@@ -119,5 +121,5 @@ def _note(row: "Progress") -> str:
     if row.problem or row.passed < row.questions:
         return row.problem
     if row.unwritten:
-        return f"{row.unwritten} written answer{'s' * (row.unwritten > 1)} to go"
+        return f"{row.unwritten} to write"
     return "ready to hand in" if row.provisional else ""

@@ -11,8 +11,7 @@ from fermi_edu.notebooks.cells import TEXT_STUB
 from fermi_edu.notebooks.result import METADATA_KEY
 from fermi_edu.notebooks.workspace import notebooks_in, saved_notebooks
 
-_MISSING = "missing: `fermi-edu start` puts a blank one back"
-_DAMAGED = "damaged: rename it, and `fermi-edu start` puts a blank one back"
+_MISSING, _DAMAGED = "missing", "damaged"
 
 
 @dataclass(frozen=True)
