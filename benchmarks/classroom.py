@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from grading import ENVIRONMENT, make_ours, make_plain
+from grading import make_ours, make_plain
 from support import lms
 
 from fermi_edu.grading.course import open_course
@@ -43,7 +43,7 @@ def timed(folder: Path, *command: str, cpu: bool) -> float:
         return sum(os.times()[2:4]) if cpu else time.perf_counter()
 
     began = clock()
-    subprocess.run([sys.executable, "-m", *command], cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([sys.executable, "-m", *command], cwd=folder, stdout=subprocess.DEVNULL, check=True)
     return clock() - began
 
 
