@@ -20,7 +20,7 @@ from fermi_edu.explorers import (
     View,
     format_number,
 )
-from fermi_edu.explorers.quantities import Quantity, interval_penalty, quantities
+from fermi_edu.explorers.quantities import FIGURES, Quantity, interval_penalty, quantities
 
 Intervals = tuple[tuple[float, float], ...]
 
@@ -65,8 +65,8 @@ def _draw(asked: Sequence[Quantity], given: Intervals, complaint: str, **_: obje
         notes = [f"**{complaint}**"]
     elif given:
         last, (low, high) = asked[len(given) - 1], given[-1]
-        said = f"You said {format_number(low, 4)} to {format_number(high, 4)}"
-        notes = [f"{said}. The answer is **{format_number(last.value)}** {last.unit} (source: {last.source})."]
+        said = f"You said {format_number(low, 6)} to {format_number(high, 6)}"
+        notes = [f"{said}. The answer is **{format_number(last.value, FIGURES)}** {last.unit} (source: {last.source})."]
     else:
         notes = ["Type a range that you are **90% sure** holds the answer, then press **Lock in**."]
     notes += _scores(played) if played else []
@@ -94,7 +94,7 @@ def _row(number: int, low: float, high: float, truth: float) -> list[Mark]:
         Segments(left, height, right, height, colour=colour, width=4),
         Points([left, right], height, colour=colour, radius=3.5),
         Text(1 / (_REACH * _LABEL_ROOM), height, f"{number + 1}. {'hit' if hit else 'miss'}", anchor="start"),
-        Text(_REACH * _LABEL_ROOM, height, format_number(truth), anchor="end"),
+        Text(_REACH * _LABEL_ROOM, height, format_number(truth, FIGURES), anchor="end"),
     ]
 
 

@@ -1,7 +1,7 @@
 """Things to put an interval on, with their true values, and the rule that scores an interval."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from scipy import constants
@@ -9,6 +9,8 @@ from scipy import constants
 from fermi_edu import datasets
 
 CONSTANTS = "scipy.constants"
+FIGURES = 4
+"""A value has this many significant figures, or else is a whole number."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,13 @@ def interval_penalty(low: float, high: float, truth: float, level: float = 0.9) 
 @cache
 def quantities() -> tuple[Quantity, ...]:
     """Twenty quantities, from data and from physics by turns."""
-    return tuple(quantity for pair in zip(_from_data(), _from_physics(), strict=True) for quantity in pair)
+    exact = (quantity for pair in zip(_from_data(), _from_physics(), strict=True) for quantity in pair)
+    # An interval is judged against the value that is announced, so one that ends at 499 does not miss "499".
+    return tuple(replace(each, value=round(each.value, _decimals(each.value))) for each in exact)
+
+
+def _decimals(value: float) -> int:
+    return max(0, FIGURES - 1 - math.floor(math.log10(value)))
 
 
 def _from_data() -> list[Quantity]:

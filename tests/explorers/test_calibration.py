@@ -35,6 +35,15 @@ def test_true_values_agree_with_well_known_figures(words, value):
     assert quantity.value == pytest.approx(value, rel=2e-3)
 
 
+def test_an_interval_that_ends_on_the_announced_answer_is_a_hit():
+    game = calibration_game()
+    for announced in (6300, 499, 91.94):
+        game.set(low=announced, high=announced)
+        game.press("Lock in")
+        assert f"The answer is {announced:,} " in game.view().description
+    assert "3 of 3 held" in game.view().description
+
+
 def test_every_quantity_is_positive_and_has_a_source():
     assert len({quantity.question for quantity in quantities()}) == 20
     assert all(q.value > 0 and q.source in [*datasets.names(), CONSTANTS] for q in quantities())

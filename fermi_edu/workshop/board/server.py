@@ -1,7 +1,6 @@
 """The board over HTTP. Pages ask for the whole state again and again, so a dropped connection needs no repair."""
 
 import json
-import math
 import re
 import secrets
 import socket
@@ -100,9 +99,7 @@ class Board:
             if type(body["number"]) is not int or not 1 <= body["number"] <= len(quantities()):
                 raise UserError(f"The ready-made questions are numbered from 1 to {len(quantities())}.")
             item = quantities()[body["number"] - 1]
-            # Judged as it is announced, or a range that ends at 499 would miss "499", which is really 499.005.
-            decimals = max(0, 3 - math.floor(math.log10(item.value)))
-            self._room.pose(item.question, item.unit, round(item.value, decimals))
+            self._room.pose(item.question, item.unit, item.value)
         elif question := typed.line(body.get("question", ""), "A question", 200):
             self._room.pose(question, typed.line(body.get("unit", ""), "A unit", 40), None)
         else:
