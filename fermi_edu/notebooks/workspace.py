@@ -45,7 +45,7 @@ def refresh(folder: Path, notebooks: Mapping[str, NotebookNode]) -> Changes:
             _write(path, content)
         elif edition in (present, handed_out.get(relative)):
             pass
-        elif present == handed_out.get(relative):
+        elif handed_out.get(relative) in (present, _digest_before_opening(path, notebook)):
             changes.updated.append(relative)
             _write(path, content)
         elif not (beside := path.with_name(f"{path.stem} (edition {edition[:6]}).ipynb")).exists():
@@ -117,6 +117,17 @@ def _read_manifest(folder: Path) -> dict[str, str]:
     if manifest["format"] > _FORMAT:
         raise UserError(f"{folder} was made by a newer fermi-edu. Upgrade fermi-edu to use it.")
     return manifest["notebooks"]
+
+
+def _digest_before_opening(path: Path, ours: NotebookNode) -> str:
+    """JupyterLab notes the kernel in a notebook that it opens, and saves it unasked. That alone is not work."""
+    try:
+        theirs = nbformat.read(path, 4)
+        theirs.metadata.pop("language_info", None)
+        theirs.metadata.kernelspec = ours.metadata.kernelspec
+        return _digest(_content(theirs))
+    except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError):
+        return ""
 
 
 def _content(notebook: NotebookNode) -> bytes:

@@ -2,10 +2,12 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 
 import pytest
+from nbformat.v4 import new_notebook
 from playwright.sync_api import expect
 from support.command import fermi_edu, run_module
 from support.jupyterlab import (
@@ -18,7 +20,10 @@ from support.jupyterlab import (
     run_all,
 )
 
-NAME = "assignment02-conjugate-models"
+from fermi_edu.notebooks.build import KERNEL
+from fermi_edu.notebooks.workspace import refresh
+
+NAME, LAB = "assignment02-conjugate-models", "labs/lab02_normal_normal.ipynb"
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -42,14 +47,20 @@ def test_start_opens_the_welcome_page(chromium, tmp_path):
             page = chromium.new_page()
             page.goto(address)
             expect(page.locator(".jp-Notebook h1").first).to_contain_text("Welcome")
+            assert "announcements" in page.locator("#jupyter-config-data").text_content()
         finally:
             server.terminate()
             server.communicate()
 
 
-def test_a_lab_explains_a_wrong_answer(chromium, tmp_path):
+def test_a_lab_is_not_work_until_typed_in_and_explains_a_wrong_answer(chromium, tmp_path):
     fermi_edu("start", tmp_path, "--no-launch", cwd=tmp_path)
-    with jupyterlab(tmp_path) as lab, open_notebook(chromium, lab, "labs/lab02_normal_normal.ipynb") as page:
+    with jupyterlab(tmp_path) as lab, open_notebook(chromium, lab, LAB) as page:
+        command(page, "docmanager:save")
+        assert "language_info" in (tmp_path / LAB).read_text(encoding="utf-8")
+        opened = shutil.copytree(tmp_path, tmp_path / "opened")
+        assert refresh(opened, {LAB: new_notebook(metadata={"kernelspec": KERNEL})}).updated == [LAB]
+
         page.locator(".cm-content", has_text="def posterior_sd").fill(
             "def posterior_sd(tau, sigma, n): return 1 / (1 / tau**2 + n / sigma**2)"
         )

@@ -38,6 +38,13 @@ def test_an_untouched_lab_is_brought_up_to_date(workspace):
     assert (changes.updated, changes.beside) == ([LAB], [])
 
 
+def test_a_lab_that_was_only_run_keeps_its_outputs(workspace):
+    notebook = nbformat.read(workspace / LAB, 4)
+    notebook.cells[1].outputs = [nbformat.v4.new_output("stream", text="a result")]
+    nbformat.write(notebook, workspace / LAB)
+    assert refresh(workspace, {LAB: nbformat.v4.new_notebook(metadata=notebook.metadata)}).updated == []
+
+
 def test_a_lab_that_was_worked_in_is_kept_and_still_checks(workspace):
     notebook = nbformat.read(workspace / LAB, 4)
     answer_cell(notebook, "after_tray").source = "def after_tray(a, b, tray): return a + sum(tray), b + sum(1 - tray)"
