@@ -17,6 +17,7 @@ from fermi_edu.notebooks.declarations import load_questions
 from fermi_edu.notebooks.result import METADATA_KEY
 from fermi_edu.questions import Question, Questions
 from fermi_edu.questions.student_data import ID_VARIABLE
+from fermi_edu.regions import replace_regions
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
@@ -65,7 +66,7 @@ def blank(source: NotebookNode) -> NotebookNode:
             cell.metadata["deletable"] = False
         stub = text.CODE_STUB if cell.cell_type == "code" else text.TEXT_STUB
         for region, replacement in (("SOLUTION", stub), ("HIDDEN TESTS", ""), ("MARK SCHEME", "")):
-            cell.source = text.replace_regions(cell.source, region, replacement)
+            cell.source = replace_regions(cell.source, region, replacement).rstrip("\n")
     return notebook
 
 
@@ -127,7 +128,7 @@ def _expand_answer(cell: NotebookNode, question: Question, for_credit: bool) -> 
     if question.kind == "written":
         # nbgrader wants every written answer marked by hand. Learners mark these themselves, so it must not see them.
         _ours(cell).setdefault("model", text.without_scaffolding(cell.source, question.name))
-        cell.source = text.replace_regions(cell.source, "SOLUTION", text.TEXT_STUB)
+        cell.source = replace_regions(cell.source, "SOLUTION", text.TEXT_STUB)
         return [*before, cell]
     cell.source = text.with_placeholder(cell.source, question.name)
     _mark(cell, question.name, solution=True)

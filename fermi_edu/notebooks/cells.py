@@ -9,6 +9,7 @@ from fermi_edu.errors import UserError
 from fermi_edu.questions import Question
 from fermi_edu.questions.student_data import DataMaker
 from fermi_edu.questions.verdict import own_version
+from fermi_edu.regions import replace_regions
 
 BEGIN_SOLUTION, END_SOLUTION = "BEGIN SOLUTION", "END SOLUTION"
 CODE_STUB = "# Write your answer in place of the dots, on as many lines as you need."
@@ -96,12 +97,6 @@ def rubric_cell(question: Question) -> str:
     """nbgrader takes a mark scheme out of the hand-out and puts it back for the marker."""
     rows = "\n".join(f"- {_points(worth)}: {point}" for worth, point in question.rubric)
     return f"*Your instructor marks this answer.*\n\n=== BEGIN MARK SCHEME ===\n\n{rows}\n\n=== END MARK SCHEME ==="
-
-
-def replace_regions(source: str, region: str, stub: str) -> str:
-    """Put `stub` in place of each BEGIN ... END region, as nbgrader does."""
-    pattern = rf"^([ \t]*)[^\n]*BEGIN {region}.*?END {region}[^\n]*\n?"
-    return re.sub(pattern, lambda found: stub and f"{found[1]}{stub}\n", source, flags=re.M | re.S).rstrip("\n")
 
 
 def _points(points: float) -> str:

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from fermi_edu.grading.intake.read import Cell
 from fermi_edu.grading.intake.text import Text
 from fermi_edu.grading.scripts import flags
+from fermi_edu.regions import replace_regions
 
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 TEXT_STUB = "YOUR ANSWER HERE"
@@ -107,7 +108,7 @@ def _part(index: int, cell: NotebookNode, released: NotebookNode | None) -> Part
     if released:
         given = released["source"]
     else:
-        given = _replace_regions(_replace_regions(_without_solutions(cell), "HIDDEN TESTS"), "MARK SCHEME")
+        given = replace_regions(replace_regions(_without_solutions(cell), "HIDDEN TESTS"), "MARK SCHEME")
     ids = tuple(version["id"] for version in (cell, released) if version and version.get("id"))
     return Part(index, cell, role, "" if role == "plain" else marks["grade_id"], ids, Text(given))
 
@@ -116,25 +117,9 @@ def _without_solutions(cell: NotebookNode) -> str:
     source, marks = cell["source"], flags(cell)
     stub = CODE_STUB if cell["cell_type"] == "code" else TEXT_STUB
     if "BEGIN SOLUTION" in source or not marks.get("solution"):
-        return _replace_regions(source, "SOLUTION", stub)
+        return replace_regions(source, "SOLUTION", stub)
     already_released = marks.get("checksum") == _checksum(cell, source)
     return source if already_released else stub
-
-
-def _replace_regions(source: str, marker: str, stub: str = "") -> str:
-    if f"BEGIN {marker}" not in source:
-        return source
-    kept, inside = [], False
-    for line in source.split("\n"):
-        if f"BEGIN {marker}" in line:
-            inside = True
-            indent = line[: len(line) - len(line.lstrip())]
-            kept += [indent + stub_line for stub_line in stub.splitlines()]
-        elif f"END {marker}" in line:
-            inside = False
-        elif not inside:
-            kept.append(line)
-    return "\n".join(kept)
 
 
 def _checksum(cell: NotebookNode, source: str) -> str:
