@@ -6,8 +6,7 @@ import numpy as np
 from scipy import optimize, special, stats
 
 import fermi_edu as fe
-from fermi_edu.questions import Case, Draws, Questions, StudentData, draws_from
-from fermi_edu.questions.carried import follow_through
+from fermi_edu.questions import Case, Draws, Questions, StudentData, draws_from, follow_through
 
 
 # The third printer is always the least likely before the inspection, and the most likely after it.
@@ -114,6 +113,7 @@ printer_posterior.mistake(
     lambda data: normalised(data.shares * data.rates),
     credit=1 / 3,
 )
+follow_through(printer_posterior, after_clues)(lambda data, update: update(data.shares, carton_likelihood(data)[None]))
 
 
 @questions.value(points=2, decimals=4, reread=f"{PROBABILITY}#Total probability")

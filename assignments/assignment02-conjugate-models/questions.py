@@ -16,9 +16,9 @@ from fermi_edu.questions import (
     Questions,
     StudentData,
     draws_from,
+    follow_through,
     simulated_probability,
 )
-from fermi_edu.questions.carried import follow_through
 
 
 def make_data(rng: np.random.RandomState) -> dict[str, Any]:

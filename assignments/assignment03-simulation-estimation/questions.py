@@ -14,14 +14,15 @@ from fermi_edu.questions import (
     RNG,
     Between,
     Case,
+    Curve,
     Draws,
     Questions,
     StudentData,
     draws_from,
+    follow_through,
     simulated_probability,
     simulated_quantile,
 )
-from fermi_edu.questions.carried import follow_through
 
 
 def make_data(rng: np.random.RandomState) -> dict[str, Any]:
@@ -58,20 +59,6 @@ CHANCES = special.softmax(-(SCORES**2) / 2)
 
 def values_of(distribution: fe.Distribution) -> np.ndarray:
     return distribution.ppf(special.ndtr(SCORES))
-
-
-@dataclass(frozen=True)
-class Curve:
-    """A continuous distribution, from the probability `below` each of some closely spaced `points`."""
-
-    points: np.ndarray
-    below: np.ndarray
-
-    def cdf(self, x: np.ndarray) -> np.ndarray:
-        return np.interp(x, self.points, self.below)
-
-    def ppf(self, share: np.ndarray) -> np.ndarray:
-        return np.interp(share, self.below, self.points)
 
 
 @dataclass(frozen=True)

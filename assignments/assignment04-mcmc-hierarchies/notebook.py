@@ -13,6 +13,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy import stats
 
+import fermi_edu as fe
 from fermi_edu.bayes.mcmc import metropolis
 from fermi_edu.notebooks import Assignment
 
@@ -32,12 +33,12 @@ STUDENT_ID = "model"
 data = assignment.my_data()
 
 # %%
-print("Engine failures (data.failures):          ", data.failures)
-print("Thousands of hours run (data.hours):      ", data.hours)
-print("Scale of the prior (data.scale):          ", data.scale)
-print("Shape of the consultant's run (data.run): ", data.run.shape)
-print("Fuel saved on each route, % (data.savings):", data.savings)
-print("Their standard errors (data.errors):      ", data.errors)
+print("Engine failures (data.failures):             ", data.failures)
+print("Thousands of hours run (data.hours):         ", data.hours)
+print("Scale of the prior (data.scale):             ", data.scale)
+print("Shape of the consultant's run (data.run):    ", data.run.shape)
+print("Fuel saved on each route, % (data.savings):  ", data.savings)
+print("Their standard errors (data.errors):         ", data.errors)
 print("Saving needed to break even (data.break_even):", data.break_even)
 
 # %% [markdown]
@@ -116,7 +117,7 @@ assignment.check("failure_rate")
 #
 # Here is a way to get a Monte Carlo standard error without any autocorrelations. Cut the chain into $k$ equal **batches of consecutive draws**, and take the mean of each. If the batches are long, their means are nearly independent. So the standard error of the chain's mean is the sd of the batch means, with `ddof=1`, divided by $\sqrt{k}$.
 #
-# Write it. `chain` is a flat array whose length is a multiple of `batches`.
+# Write a function that returns this standard error. `batches` is $k$, and `chain` is a flat array whose length is a multiple of it.
 
 
 # %%

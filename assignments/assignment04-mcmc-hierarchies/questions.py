@@ -14,17 +14,20 @@ from fermi_edu.questions import (
     Between,
     Case,
     Chain,
+    GridPosterior,
+    Numbers,
+    Precision,
     Questions,
     StudentData,
     Sweep,
     UpToConstant,
     add_sampler_mistakes,
+    follow_through,
     metropolis_chain,
+    metropolis_rule,
+    numbers_of,
+    spanning,
 )
-from fermi_edu.questions.carried import GridPosterior, follow_through, spanning
-from fermi_edu.questions.chains import metropolis_rule
-from fermi_edu.questions.plain import numbers_of
-from fermi_edu.questions.targets import Numbers, Precision
 
 
 def make_data(rng: np.random.RandomState) -> dict[str, Any]:
@@ -326,11 +329,14 @@ follow_through(failure_rate, log_posterior)(
 
 @follow_through(failure_rate, sample_rate)
 def mean_of_own_chains(data: StudentData, sampler: Function) -> Between:
-    chain = sampler(data.failures, data.hours, data.scale, data.scale, 1.2, None)
+    case = (data.failures, data.hours, data.scale, data.scale, 1.2, None)
+    moves_only = sampler(*case).repeats[1] <= 0.01  # The right chain, with its repeats left out.
+    chain = sample_rate(*case) if moves_only else sampler(*case)
     if not isinstance(chain, Chain):
         raise ValueError("a broken chain has no settled mean")
-    # Ten runs against the student's five, so this is about seven standard errors of the difference.
-    draws = np.concatenate([chain.specimen(np.random.default_rng(seed)) for seed in range(10)])
+    # Ten runs against the student's five, so the margin is about seven standard errors of the difference.
+    runs = [chain.specimen(np.random.default_rng(seed)) for seed in range(10)]
+    draws = np.concatenate([np.unique(run) if moves_only else run for run in runs])
     return Between(draws.mean() - draws.std() / 10, draws.mean() + draws.std() / 10)
 
 

@@ -9,8 +9,18 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special
 
-from fermi_edu.questions import Between, Case, Question, Questions, StudentData, Sweep, UpToConstant
-from fermi_edu.questions.carried import GridPosterior, follow_through, spanning
+from fermi_edu.questions import (
+    Between,
+    Case,
+    GridPosterior,
+    Question,
+    Questions,
+    StudentData,
+    Sweep,
+    UpToConstant,
+    follow_through,
+    spanning,
+)
 
 
 def make_data(rng: np.random.RandomState) -> dict[str, Any]:

@@ -19,9 +19,9 @@ from fermi_edu.questions import (
     UpToConstant,
     add_sampler_mistakes,
     metropolis_chain,
+    metropolis_rule,
     simulated_mean,
 )
-from fermi_edu.questions.chains import metropolis_rule
 
 questions = Questions()
 MODULE = "07-mcmc"

@@ -2,7 +2,6 @@
 
 import math
 from functools import cache
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from fermi_edu.questions import (
     Between,
     Case,
     Code,
+    Curve,
     Draws,
     Questions,
     Sweep,
@@ -143,10 +143,6 @@ log_posterior.mistake(
 )
 
 
-def tabulated(points: np.ndarray, below: np.ndarray) -> SimpleNamespace:
-    return SimpleNamespace(cdf=lambda x: np.interp(x, points, below), ppf=lambda p: np.interp(p, below, points))
-
-
 @cache
 def medians(*, jacobian: bool = False, logged: bool = False) -> dict[str, Between]:
     ms, logs = np.linspace(0.35, 0.75, 101), np.linspace(0, 9, 151)
@@ -155,7 +151,7 @@ def medians(*, jacobian: bool = False, logged: bool = False) -> dict[str, Betwee
     marginals = {"m": (ms, weights.sum(axis=1)), "kappa": (logs if logged else np.exp(logs), weights.sum(axis=0))}
     # The run's ESS is about 1,200.
     return {
-        name: simulated_quantile(tabulated(points, np.cumsum(mass) - mass / 2), 0.5, 800)
+        name: simulated_quantile(Curve(points, np.cumsum(mass) - mass / 2), 0.5, 800)
         for name, (points, mass) in marginals.items()
     }
 
@@ -186,7 +182,7 @@ population.mistake(
 def mixture(a: np.ndarray, b: np.ndarray) -> Draws:
     """One draw from each Beta(a, b), where every pair is equally common. Fixed shares only lessen the scatter."""
     pairs, points = np.unique(np.column_stack([a, b]), axis=0), np.linspace(0, 1, 2001)
-    return draws_from(tabulated(points, special.betainc(*pairs.T, points[:, None]).mean(axis=1)), len(a))
+    return draws_from(Curve(points, special.betainc(*pairs.T, points[:, None]).mean(axis=1)), len(a))
 
 
 def one_school(rng: np.random.Generator) -> Case:

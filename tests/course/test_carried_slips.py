@@ -7,8 +7,7 @@ from scipy import stats
 from fermi_edu.notebooks.build import answer_cell, source_notebook
 from fermi_edu.notebooks.catalogue import assignment_sources
 from fermi_edu.notebooks.declarations import load_questions
-from fermi_edu.questions import judge
-from fermi_edu.questions.carried import GridPosterior
+from fermi_edu.questions import GridPosterior, judge
 from fermi_edu.questions.collect import collect
 from fermi_edu.questions.plain import to_plain
 from fermi_edu.questions.student_data import data_for
@@ -17,6 +16,7 @@ PAGES = {page.name[:12]: page for page in assignment_sources()}
 
 # The assignment, the one question that should lose marks, the text to spoil, and what to put in its place.
 SLIPS = [
+    (1, "after_clues", "belief = belief / belief.sum()", "pass"),
     (1, "printer_posterior", "data.shares * stats", "data.shares[::-1] * stats"),
     (1, "no_show_hdi", "data.no_shows.sum(), data.sold.sum()", "data.no_shows[0], data.sold[0]"),
     (2, "beta_update", "beta + n - y", "beta + n"),
@@ -26,6 +26,7 @@ SLIPS = [
     (3, "net_rate", "data.surveyed_km.sum()", "data.surveyed_km.mean()"),
     (4, "log_posterior", "rate * hours", "rate"),
     (4, "sample_rate", "scale) + log_rate", "scale)"),
+    (4, "sample_rate", "        chain.append(current)", "            chain.append(current)"),
     (4, "route_posteriors", "shrinkage = sigma**2 /", "shrinkage = tau**2 /"),
     (4, "log_population", " + log_tau\n", "\n"),
     (4, "log_population", "variance = sigma**2 + tau**2", "variance = (sigma + tau) ** 2"),
@@ -36,8 +37,10 @@ SLIPS = [
     (5, "tomorrow_interval", "betas * (15 - data.tomorrow)", "betas * -data.tomorrow"),
     (5, "order_share", "emergency - price, price - refund", "emergency - price, price"),
 ]
-# Students reuse `mean_gas`, where the model solution spells it out again.
+# Students reuse their functions where the model solution spells them out again, and may pool runs of unequal length.
 REUSE = {
+    "products / products.sum()": "after_clues(data.shares, [products / data.shares])",
+    "np.mean(runs)": "np.concatenate(runs).mean()",
     "gas - alpha - beta * np.maximum(15 - temperature, 0)": "gas - mean_gas(alpha, beta, temperature)",
     "alphas + betas * (15 - data.tomorrow)": "mean_gas(alphas, betas, data.tomorrow)",
 }
