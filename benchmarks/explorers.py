@@ -136,7 +136,7 @@ def measure(chromium, lab, name, source, presses):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("modules", nargs="*", default=module_names(), help="modules of fermi_edu.explorers")
-    parser.add_argument("--stock-server", action="store_true", help="leave Nagle's algorithm on, as JupyterLab does")
+    parser.add_argument("--stock-server", action="store_true", help="use the connection that JupyterLab comes with")
     args = parser.parse_args()
     options = [] if args.stock_server else [SERVER_OPTION]
     print("| Explorer | Median, ms | 90th percentile, ms | Times as fast | ", end="")

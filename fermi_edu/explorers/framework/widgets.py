@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 from IPython.display import DisplayHandle, display
+from traitlets import CInt
 
 from fermi_edu.explorers.framework.controls import Choice, NumberBox, Slider, Toggle
 from fermi_edu.explorers.framework.view import WIDTH
@@ -18,14 +19,19 @@ if TYPE_CHECKING:
 
 _LONG_LABEL = 23  # characters; past this, two sliders to a row would be too short to drag
 
-# A reopened notebook has the picture but no controls. This note says what to do, in place of JupyterLab's "model not
-# found". Live controls hide it: those of its own cell in JupyterLab, and any on the page elsewhere.
-_WAKE_NOTE = """<div class="fermi-wake-note"><style>
-.jp-OutputArea-child:has(.fermi-wake-note) + :has(> .jupyter-widgets):not(:has(.fermi-controls)),
-.jp-OutputArea-child:has(.fermi-wake-note):has(+ * .fermi-controls) { display: none }
-.jp-OutputArea-child .fermi-wake-note { display: block }
-</style>This is a saved picture. <b>Run the cell in JupyterLab</b> to get its controls.</div>"""
-_HIDE_WAKE_NOTE = "<style>.fermi-wake-note { display: none }</style>"
+# A reopened notebook has the picture but no controls. This note says what to do, and the live controls hide it. Its
+# style hides JupyterLab's "model not found". Keep :has() out of both: it adds 4 ms to each redraw.
+_WAKE_NOTE = (
+    '<div class="fermi-wake-note {name}"><style>.jp-OutputArea-output.jupyter-widgets {{ display: none }}</style>'
+    "This is a saved picture. <b>Run the cell in JupyterLab</b> to get its controls.</div>"
+)
+_HIDE_WAKE_NOTE = "<style>.{name} {{ display: none }}</style>"
+
+
+class _Handle(widgets.IntSlider):
+    """Does not send each move back to the browser, where that message would be ahead of the picture."""
+
+    value = CInt().tag(sync=True, echo_update=False)
 
 
 class LiveDisplay:
@@ -45,8 +51,10 @@ class LiveDisplay:
         ]
         self.buttons = [widgets.Button(description=b.label, layout={"width": "auto"}) for b in explorer.buttons]
         column = "100%" if longest > _LONG_LABEL else "min(340px, 100%)"
+        self.note_class = f"fermi-note-{self.output.display_id}"
+        hide_note = widgets.HTML(_HIDE_WAKE_NOTE.format(name=self.note_class), layout={"display": "none"})
         self.box = widgets.GridBox(
-            [*rows, self._button_row(), widgets.HTML(_HIDE_WAKE_NOTE, layout={"display": "none"})],
+            [*rows, self._button_row(), hide_note],
             layout={
                 "grid_template_columns": f"repeat(auto-fill, minmax({column}, 1fr))",
                 "grid_gap": "0 12px",
@@ -61,7 +69,7 @@ class LiveDisplay:
         picture = self._picture(for_phones=True)  # the one that a site or an export keeps
         # The plain text stands in for the controls wherever there is no kernel.
         stand_in = {"text/plain": f"Starting values: {self.explorer!r}"}
-        display({"text/html": _WAKE_NOTE}, raw=True)
+        display({"text/html": _WAKE_NOTE.format(name=self.note_class)}, raw=True)
         display(self.box._repr_mimebundle_() | stand_in, raw=True)
         self.output.display(picture, raw=True)
 
@@ -106,7 +114,7 @@ class LiveDisplay:
         # SelectionSlider lets a learner type over its read-out without the value changing.
         stops = control.stops
         places = stops if isinstance(stops, range) else range(len(stops))
-        handle = widgets.IntSlider(min=places[0], max=places[-1], step=places.step, readout=False)
+        handle = _Handle(min=places[0], max=places[-1], step=places.step, readout=False)
         handle.description, handle.style, handle.layout = control.label, style, {"flex": "1", "width": "auto"}
         box = widgets.Text(continuous_update=False, placeholder=control.label, layout={"width": "6.2em"})
         self._link(name, handle, lambda value: places[control.nearest(value)], lambda at: stops[places.index(at)])
