@@ -1,33 +1,17 @@
 """Every explorer in the package draws a sound picture wherever a learner can take it."""
 
-import itertools
 import random
 import re
 import warnings
 from xml.etree import ElementTree
 
 import pytest
+from support.controls import anywhere, corners
 
-from fermi_edu.explorers import Choice, NumberBox, Slider
 from fermi_edu.explorers.framework.catalogue import explorers_in, module_names
 
 CORNERS, MOVES = 32, 40
 each_module = pytest.mark.parametrize("module", module_names())
-
-
-def extremes(control):
-    if isinstance(control, Slider | NumberBox):
-        return [control.low, control.high]
-    return list(control.options) if isinstance(control, Choice) else [False, True]
-
-
-def anywhere(control, rng):
-    if isinstance(control, Slider):
-        return rng.choice(control.stops)
-    if isinstance(control, NumberBox):
-        typed = rng.choice([0, rng.uniform(control.low, control.high), rng.choice([-1, 1]) * 10 ** rng.uniform(-3, 6)])
-        return min(max(typed, control.low), control.high)
-    return rng.choice(extremes(control))
 
 
 def sound_picture(explorer):
@@ -70,7 +54,6 @@ def test_it_is_a_pure_function_of_its_controls_and_reset_restores_it(module, cap
 def test_it_draws_with_its_controls_at_their_ends(module):
     for make in explorers_in(module):
         explorer = make()
-        corners = list(itertools.product(*map(extremes, explorer.controls.values())))
-        for corner in [corners[0], corners[-1], *random.Random(2).sample(corners, min(CORNERS, len(corners)))]:
-            explorer.set(**dict(zip(explorer.controls, corner, strict=True)))
+        for corner in corners(explorer, CORNERS):
+            explorer.set(**corner)
             sound_picture(explorer)
