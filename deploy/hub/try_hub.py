@@ -56,6 +56,7 @@ def hand_in(student: Person, skill: float, class_dir: Path) -> float:
     simulator = Simulator(source, nbformat.from_dict(fetched.json()["content"]), questions, class_secret(class_dir))
     notebook, score = simulator.hand_in(student.name, skill, np.random.default_rng(1))
     student.web.put(url, json={"type": "notebook", "content": notebook}).raise_for_status()
+    use_the_commands(student)
     press(student, "submit")
     return score
 
@@ -65,6 +66,17 @@ def press(student: Person, button: str) -> None:
     reply = student.web.post(f"{student.server}/assignments/{button}", json=form).json()
     if not reply["success"]:
         raise RuntimeError(f"{student.name} could not {button}: {reply['value']}")
+
+
+def use_the_commands(student: Person) -> None:
+    """Neither may lead a student to a copy that Submit does not send."""
+    rows = [row.split() for row in student.run("fermi-edu progress").splitlines() if NAME in row]
+    expect(len(rows) == 1 and NOTEBOOK in rows[0], "  and `progress` lists the fetched copy, and no other")
+    fingerprints = f"sha256sum {FETCHED} my-course/assignments/*"
+    before = student.run(fingerprints)
+    student.run("fermi-edu start --no-launch")
+    not_signposts = student.shell("grep -L 'Fetch this assignment' my-course/assignments/*")[1]
+    expect(student.run(fingerprints) == before and not not_signposts, "  and `start` keeps it and the Fetch pages")
 
 
 def hand_in_what_is_not_theirs(student: Person, classmate: Person, class_dir: Path, inbound: Path) -> None:
