@@ -84,7 +84,7 @@ def print_summary(name: str, summary: "Summary", names: Mapping[str, str] | None
     def who(student: str) -> str:
         return label(student, (names or {}).get(student, ""))
 
-    records = summary.records
+    records = {student: record for student, record in summary.records.items() if student not in summary.outdated}
     by_status = {status: [record for record in records.values() if record.status is status] for status in Status}
     counts = ", ".join(f"{len(found)} {status}" for status, found in by_status.items() if found)
     earlier = len(records) - len(summary.dealt_with)
@@ -109,5 +109,8 @@ def print_summary(name: str, summary: "Summary", names: Mapping[str, str] | None
         (Status.FAULT, "Not graded, through a fault of the grader. The next run tries again"),
     ):
         print_list(heading, [f"{who(record.student)}: {record.cause}" for record in by_status[status]], _LISTED)
+    print_list("Out of date, until you run this without --student", [*map(who, summary.outdated)], _LISTED)
+    gone = f"In the gradebook, but no longer in submitted/. Their marks for {name} stay under these ids"
+    print_list(gone, [*map(who, summary.without_hand_in)], _LISTED)
     for warning in summary.warnings:
         err.print(f"\nWarning: {warning}", style="yellow")

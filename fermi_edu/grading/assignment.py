@@ -49,7 +49,9 @@ class Assignment:
         self.fingerprint = self._fingerprint()
 
     def preload(self) -> tuple[str, ...]:
-        return tuple(module for planner in self.planners.values() for module in planner.preload)
+        """One process is warmed for all the notebooks, so if one of them must start with nothing, all do."""
+        each = [planner.preload for planner in self.planners.values()]
+        return tuple(module for modules in each for module in modules) if all(each) else ()
 
     def _sources(self, released: api.Assignment) -> dict[str, NotebookNode]:
         found = self.course.source_notebooks(self.name)

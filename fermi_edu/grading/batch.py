@@ -36,6 +36,8 @@ class Summary:
     dealt_with: list[str] = field(default_factory=list)  # in this run
     changes: dict[str, tuple[float, float]] = field(default_factory=dict)  # a score before and after a regrade
     awaiting_marker: set[str] = field(default_factory=set)
+    outdated: list[str] = field(default_factory=list)  # changed since they were graded, and not asked for in this run
+    without_hand_in: list[str] = field(default_factory=list)  # in the gradebook, but no longer in submitted/
     warnings: list[str] = field(default_factory=list)  # about the assignment itself
 
 
@@ -72,7 +74,7 @@ def grade_class(
         writer.follow_source(assignment)
         batch = _Batch(assignment, writer, handed_in, ids or {})
         summary = batch.summary
-        if due := batch.find_due(list(dict.fromkeys(students)) or handed_in, force, set(before)):
+        if due := batch.find_due(list(dict.fromkeys(students)) or handed_in, force):
             progress(0, len(due))
             hidden = (
                 str(course.root),
@@ -88,6 +90,11 @@ def grade_class(
         summary.scores, summary.points = writer.scores(), writer.released.max_score
         summary.changes = {s: (old, summary.scores[s]) for s, old in sorted(before.items()) if summary.scores[s] != old}
         summary.awaiting_marker = writer.awaiting_marker()
+        others = [record for student, record in summary.records.items() if students and student not in students]
+        summary.outdated = [record.student for record in others if assignment.freshness.what_changed(record)]
+        summary.without_hand_in = [
+            student for student in sorted(before) if not course.submitted(name, student).is_dir()
+        ]
     return summary
 
 
@@ -104,9 +111,9 @@ class _Batch:
         self._unsaved: set[str] = set()
         self._saved_at = time.monotonic()
 
-    def find_due(self, students: list[str], force: bool, in_gradebook: set[str]) -> dict[str, str]:
+    def find_due(self, students: list[str], force: bool) -> dict[str, str]:
         """The fingerprint of each hand-in that has to be graded."""
-        due = {}
+        due, in_gradebook = {}, self._writer.holding(self.summary.records)
         for student in students:
             with self._faults_of(student):
                 current, record = fingerprint(self._assignment, student), self.summary.records.get(student)
@@ -117,7 +124,7 @@ class _Batch:
                     or not record
                     or record.fingerprint != current
                     or self._assignment.freshness.what_changed(record)
-                    or not (kept or record.status is Status.UNREADABLE)
+                    or not (kept or (record.status is Status.UNREADABLE and not record.graded_copy))
                 ):
                     due[student] = current
         return due

@@ -30,11 +30,13 @@ class Step:
     kind: Literal["added", "answer", "given", "test", "question"]
     source: str = ""
     request: dict[str, Any] | None = None  # a question's inputs
+    trusted: bool = False  # the instructor wrote it
 
 
 @dataclass(frozen=True)
 class Script:
     steps: list[Step]
+    notebook: bytes  # the file to put in the working folder
     protected: list[str] = field(default_factory=list)  # names that a student cannot redefine for the tests
     added_cell_timeouts: int = limits.ADDED_CELL_TIMEOUTS
 
@@ -59,9 +61,10 @@ def run_job(launcher: Launcher, job: Job) -> Run:
     """Raises GraderFault, and nothing else, whatever the student's code does."""
     replies: dict[str, list[Reply]] = {}
     made: Files = {}
+    given = overlay(job.files, {f"{name}.ipynb": script.notebook for name, script in job.scripts.items()})
     try:
         for name, script in job.scripts.items():
-            execution = _Execution(launcher, replace(job, files=overlay(job.files, made)), script)
+            execution = _Execution(launcher, replace(job, files=overlay(given, made)), script)
             replies[name] = execution.run()
             made = overlay(made, execution.made)
     except OSError as error:
@@ -180,4 +183,4 @@ def _order(step: Step, count: int) -> dict[str, Any]:
     if step.kind == "question":
         return {"do": "collect", "request": step.request}
     do = "test" if step.kind == "test" else "cell"
-    return {"do": do, "source": step.source, "count": count, "trusted": step.kind in ("given", "test")}
+    return {"do": do, "source": step.source, "count": count, "trusted": step.trusted}

@@ -65,6 +65,8 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+        if content.startswith((b"#!", b"\x7fELF")):  # confined code cannot make a program executable for itself
+            (folder / name).chmod(0o755)
 
 
 def replace_files(folder: Path, files: Mapping[str, bytes], mode: int) -> None:

@@ -1,6 +1,7 @@
 """The one writer to nbgrader's gradebook. It writes many students in one transaction: all of them or none."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from fermi_edu.errors import UserError
 from fermi_edu.grading.assignment import Assignment
 from fermi_edu.grading.course import Course
 from fermi_edu.grading.layout import update_layout
+from fermi_edu.grading.store import Mark, Record
 from fermi_edu.grading.submission import Entry
 
 Submitted, SubmittedNotebook, Grade, Comment = api.SubmittedAssignment, api.SubmittedNotebook, api.Grade, api.Comment
@@ -75,6 +77,23 @@ class Writer:
             total.join(Submitted).where(Submitted.assignment_id == self._id).group_by(Submitted.student_id)
         )
         return dict.fromkeys(self._submissions(), 0.0) | {student: round(score, 6) for student, score in rows}
+
+    def holding(self, records: Mapping[str, Record]) -> set[str]:
+        """The students who are in the gradebook with the scores of their record.
+
+        Others are not if, say, the gradebook is an older copy, or a test was taken out and put back.
+        """
+        query = select(Submitted.student_id, Grade.cell_id, Grade.auto_score).select_from(Grade).join(SubmittedNotebook)
+        rows = self._session.execute(query.join(Submitted).where(Submitted.assignment_id == self._id))
+        cells = self._cells[Grade]
+        held = {(student, *cells[cell][1:]): score for student, cell, score in rows if cell in cells}
+
+        def has(student: str, mark: Mark) -> bool:
+            score = held.get((student, mark.notebook, mark.cell))
+            return score is not None and math.isclose(score, mark.score, rel_tol=1e-5)
+
+        present = records.keys() & self._submissions()
+        return {student for student in present if all(has(student, mark) for mark in records[student].marks)}
 
     def awaiting_marker(self) -> set[str]:
         waiting = select(Submitted.student_id).select_from(Grade).join(SubmittedNotebook).join(Submitted)

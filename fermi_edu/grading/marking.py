@@ -31,6 +31,7 @@ _SURROUNDINGS = {
     "StdinNotImplementedError": "waits for typed input",
 }
 _DENIED = re.compile(r"\[Errno (1|13)\]|name resolution|Name or service not known")
+_TOO_MANY = re.compile(r"\[Errno (11|24)\]|can't start new thread")
 
 
 @dataclass
@@ -155,6 +156,8 @@ def _note_trouble(marked: Marked, title: str, reply: Reply) -> None:
         why = _SURROUNDINGS.get(error["ename"])
         if _DENIED.search(error["evalue"]):
             why = _REFUSED
+        elif _TOO_MANY.search(error["evalue"]):
+            why = "needs more threads, processes or open files than are allowed"
         if why:
             obstacles.append(f"{title} {why} ({error['evalue'][:200]!r}).")
     # On hidden cases only the kind of error is passed on, since its text may quote them.

@@ -35,7 +35,7 @@ def try_model_solution(assignment: Assignment, runner: Runner) -> Trial:
         if failed:
             warnings.append(f"The source of {name}.ipynb does not get full marks in {failed}. Is the test right?")
     imported = (module for replies in run.replies.values() for reply in replies for module in reply.imported)
-    return Trial(warnings, preloadable(imported))
+    return Trial(warnings, preloadable(imported) if assignment.preload() else ())
 
 
 def _run(runner: Runner, job: Job, tries: int = 2) -> Run:

@@ -15,6 +15,7 @@ _PRELOADABLE = {
     *("PIL", "nose", "pytest", "fermi_edu"),
 }
 _PRELOADABLE |= sys.stdlib_module_names - {"antigravity", "this", "__future__"}
+_ASKS_IF_LOADED = re.compile(r"""(?:['"](\w+)[\w.]*['"]|\w)\s+(?:not\s+)?in\s+sys\.modules""")
 
 
 def preloadable(modules: Iterable[str]) -> tuple[str, ...]:
@@ -22,7 +23,10 @@ def preloadable(modules: Iterable[str]) -> tuple[str, ...]:
 
 
 def imported_by(cells: Sequence[str]) -> tuple[str, ...]:
-    modules = []
+    """Nothing if a cell asks what is in `sys.modules`, where only the student's own imports may then be found."""
+    if any(not name or name in _PRELOADABLE for cell in cells for name in _ASKS_IF_LOADED.findall(cell)):
+        return ()
+    modules = ["numpy.random"]  # to be seeded
     for node in (node for cell in cells for node in syntax_nodes(cell) or []):
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -13,7 +14,7 @@ from fermi_edu.grading.execute import Script, Step
 from fermi_edu.grading.preloads import imported_by, syntax_nodes
 
 
-def flags(cell: NotebookNode) -> dict[str, Any]:
+def flags(cell: Mapping[str, Any]) -> dict[str, Any]:
     return cell["metadata"].get("nbgrader", {})
 
 
@@ -36,10 +37,17 @@ def is_test(cell: NotebookNode) -> bool:
 
 
 class Planner:
-    """Makes the script for any copy of one notebook. `requests` are the inputs of its declared questions, by name."""
+    """Makes the script for any copy of one notebook. `requests` are the inputs of its declared questions, by name.
 
-    def __init__(self, source: NotebookNode, requests: Mapping[str, dict[str, Any]]) -> None:
+    `students_own` says that `source` is itself a student's copy, whose unmarked cells may be anybody's.
+    """
+
+    def __init__(
+        self, source: NotebookNode, requests: Mapping[str, dict[str, Any]], students_own: bool = False
+    ) -> None:
         self._requests = requests
+        given = (cell for cell in code_cells(source) if not flags(cell).get("solution") and not is_test(cell))
+        self._instructors = {cell.source.strip() for cell in given if flags(cell).get("locked") or not students_own}
         steps = self._steps(source)
         self._protected = _protected_names(steps)
         self._added_cell_timeouts = limits.ADDED_CELL_TIMEOUTS + sum(step.kind == "added" for step in steps)
@@ -47,7 +55,7 @@ class Planner:
         self.preload = (*collector, *imported_by([step.source for step in steps]))
 
     def script(self, notebook: NotebookNode) -> Script:
-        return Script(self._steps(notebook), self._protected, self._added_cell_timeouts)
+        return Script(self._steps(notebook), _without_tests(notebook), self._protected, self._added_cell_timeouts)
 
     def _steps(self, notebook: NotebookNode) -> list[Step]:
         return [self._step(cell) for cell in code_cells(notebook)]
@@ -55,12 +63,23 @@ class Planner:
     def _step(self, cell: NotebookNode) -> Step:
         if is_test(cell):
             name = question_name(cell) or ""
-            return (
-                Step("question", request=self._requests[name]) if name in self._requests else Step("test", cell.source)
-            )
+            if name in self._requests:
+                return Step("question", request=self._requests[name])
+            return Step("test", cell.source, trusted=True)
         if flags(cell).get("solution"):
             return Step("answer", cell.source)
-        return Step("given" if flags(cell).get("locked") else "added", cell.source)
+        if flags(cell).get("locked"):
+            return Step("given", cell.source, trusted=True)
+        return Step("added", cell.source, trusted=cell.source.strip() in self._instructors)
+
+
+def _without_tests(notebook: NotebookNode) -> bytes:
+    """For a cell that reads or runs a notebook of the assignment. It finds no hidden test or mark scheme there."""
+    cells = [{**cell, "outputs": []} if cell.cell_type == "code" else {**cell} for cell in notebook.cells]
+    for cell in cells:
+        if (flags(cell).get("grade") or flags(cell).get("task")) and not flags(cell).get("solution"):
+            cell["source"] = ""
+    return json.dumps({**notebook, "cells": cells}).encode()
 
 
 def _protected_names(steps: Iterable[Step]) -> list[str]:

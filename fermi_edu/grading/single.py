@@ -33,7 +33,8 @@ def run_notebook(
     a copy of it. `seconds` is the limit for one cell.
     """
     notebook = copy.deepcopy(notebook)
-    planner = Planner(notebook, {key: question.request(secret) for key, question in (questions or {}).items()})
+    requests = {key: question.request(secret) for key, question in (questions or {}).items()}
+    planner = Planner(notebook, requests, students_own=True)
     limits = Limits(seconds=seconds)
     files = read_files(folder, ["*.ipynb"], limits.disk)[0] if confined else {}
     job = Job({name: planner.script(notebook)}, files, name, limits, None if confined else folder.resolve())

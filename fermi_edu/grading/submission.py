@@ -93,7 +93,7 @@ class Submission:
             other_ids=typed_ids[1:],
             marks=marks,
             fingerprint=self.fingerprint,
-            answers=answers,
+            answers=before | answers,  # a notebook that is missing now may come back changed
             released_hold=earlier.released_hold if earlier else "",
             hand_in=self._seen,
             tests=assignment.freshness.tests,

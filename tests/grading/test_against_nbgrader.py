@@ -12,7 +12,7 @@ import pytest
 from nbgrader.apps import NbGraderAPI
 from PIL import Image
 from support.engine import CONFINABLE
-from support.plain_class import RIGHT, WRONG, PlainClass, check, essay, given, homework, notebook, task
+from support.plain_class import RIGHT, WRONG, PlainClass, answer, check, essay, given, hidden, homework, notebook, task
 
 from fermi_edu.grading.batch import grade_class
 from fermi_edu.grading.course import open_course
@@ -160,3 +160,80 @@ def test_a_header_a_footer_and_autotests_count_as_in_nbgrader(tmp_path):
     with open_course(stock).gradebook() as gradebook:
         theirs = {found.student_id: found.score for found in gradebook.assignment_submissions("hw")}
     assert grade_class(group.course, "hw", confined=CONFINABLE).scores == theirs == {"doubles": 6, "roots": 11}
+
+
+# Each is the cells of a course; an answer is a pair of the model's code and the student's. A test says what it earns.
+IDIOMS = [
+    [("41 + 1", "40 + 2"), ("assert '+' in In[-2] and '+' in _i and Out[len(In) - 2] == _ == 42", 1)],
+    [("'abc'", 1), ("assert _ == 'abc'", 1)],
+    [
+        given("collect", "import io, sys\nreal, sys.stdout = sys.stdout, io.StringIO()"),
+        ("print('hi')", "print('h' + 'i')"),
+        ("text, sys.stdout = sys.stdout.getvalue(), real\nassert text == 'hi\\n'", 1),
+    ],
+    [
+        given("ban", "import builtins, math\ndel math.factorial\nmath.comb, math.perm = None, None"),
+        ("fact = comb = lambda: 6", "fact, comb = lambda: math.factorial(3), lambda: math.comb(4, 2)"),
+        ("assert fact() == 6", 0),
+        ("assert comb() == 6", 0),
+    ],
+    [
+        "def expect(got, wanted):\n    if got != wanted: print('No.', file=sys.stderr)\nmath.lcm = None",
+        ("x, lcm = 1, lambda: 6", "x, lcm = 2, lambda: math.lcm(2, 3)"),
+        ("expect(x, 1)", 0),
+        ("assert lcm() == 6", 0),
+        ("sys.stderr.write('');", 1),
+    ],
+    [
+        given("node", "class Node: pass"),
+        ("def make(): return Node()", "class Node: pass\ndef make(): return Node()"),
+        ("assert isinstance(make(), Node)", 1),
+    ],
+    [
+        ("y = 2", "%autosave 0\n%run earlier.ipynb\n%cd .\ny = shared\n%store y"),
+        ("assert y == 2 and 'autosave' in open('hw.ipynb').read()", 1),
+        ("import subprocess\nassert subprocess.check_output('./program.sh')", 1),
+    ],
+    [
+        ("task = None", "import asyncio\ntask = asyncio.create_task(asyncio.sleep(0, 3))"),
+        ("assert await task == 3", 1),
+    ],
+    [("import threading\nthread = threading.Thread(target=lambda: 1 / 0)\nthread.start(), thread.join();", 0)],
+    [given("future", "from __future__ import annotations"), ("def typed(x: Undefined): pass", 1)],
+    [("import psutil\nassert psutil.Process().memory_info().rss", 1)],
+    [
+        given("reloading", "%load_ext autoreload\n%autoreload 2\nimport module, time\ntime.sleep(0.05)"),
+        ("pass", "with open('module.py', 'w') as file: file.write('N = 22')"),
+        ("assert module.N == 22", 1),
+    ],
+    [("assert 'numpy' not in sys.modules", 1), ("pass", "import numpy"), ("assert 'numpy' not in sys.modules", 0)],
+    [given("no_eval", "builtins.eval = None"), ("assert True", 1)],
+]
+
+
+def test_the_idioms_of_other_courses_score_as_in_nbgrader(tmp_path, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))  # for %store under nbgrader
+    cells, answers, deserved = [], {}, {}
+    for number, cell in enumerate(cell for idiom in IDIOMS for cell in idiom):
+        name = f"cell{number}"
+        if not isinstance(cell, tuple):
+            cells.append(cell)
+        elif isinstance(cell[1], str):
+            cells.append(answer(name, cell[0]))
+            answers[name] = cell[1]
+        else:
+            cells.append(check(name, cell[0]))
+            deserved[name] = cell[1], None, False
+    earlier = notebook(answer("shared", "shared = 2"), check("t", hidden("assert shared == 2")))
+    group = PlainClass(tmp_path / "ours", notebook(*cells), earlier=earlier)
+    (group.course.source("hw") / "module.py").write_text("N = 1")
+    (program := group.course.source("hw") / "program.sh").write_text("#!/bin/sh\necho 1")
+    program.chmod(0o755)
+    group.hand_in("ann", answers)
+    group.hand_in("ann", {"shared": "shared = 2"}, name="earlier")
+    stock = shutil.copytree(group.root, tmp_path / "stock")
+    grade_class(group.course, "hw", confined=CONFINABLE)
+    assert group.grades("ann") == deserved
+    nbgrader(stock, "autograde", "hw")
+    group.course = open_course(stock)
+    assert group.grades("ann") == deserved

@@ -82,6 +82,34 @@ def test_only_what_changed_is_graded_again(group):
     assert grade(group, students=["bo"], force=True).dealt_with == ["bo"]
 
 
+def test_scores_that_the_gradebook_has_lost_are_graded_again(group):
+    grade(group)
+    source = homework()
+    del source.cells[3]
+    group.write_source(source)
+    assert grade(group, students=["bo"]).scores == {"ann": 3, "bo": 0}
+    group.write_source(homework())
+    assert grade(group).scores == {"ann": 5, "bo": 2}
+
+    backup = (group.root / "gradebook.db").read_bytes()
+    group.hand_in("bo")
+    grade(group)
+    (group.root / "gradebook.db").write_bytes(backup)
+    assert grade(group).changes == {"bo": (2, 5)}
+
+
+def test_the_summary_counts_no_outdated_score_and_names_a_hand_in_that_has_gone(group, monkeypatch):
+    group.hand_in("cy")
+    grade(group)
+    (group.root / "submitted/cy").rename(group.root / "submitted/cyrus")
+    group.write_source(homework(check("more", "assert True", 5)))
+    monkeypatch.chdir(group.root)
+    output = " ".join(command("hw", "--student", "bo").output.split())
+    assert "1 graded. Mean 7.0 of 10" in output
+    assert "without --student (1): ann" in output
+    assert "under these ids (1): cy" in output
+
+
 def test_a_regrade_takes_new_tests_and_keeps_the_markers_work(tmp_path):
     group = PlainClass(tmp_path, homework(essay("why", 4), task("style", 1)))
     group.hand_in("ann", RIGHT | {"why": "Because."})
@@ -198,6 +226,33 @@ def test_a_missing_notebook_is_no_zero_and_the_other_is_graded(tmp_path):
     assert group.grades("ann", "part2") == {"t": (None, None, True)}
 
 
+def test_a_notebook_that_comes_back_changed_is_marked_again(tmp_path):
+    group = PlainClass(tmp_path, homework(essay("why", 4)), part2=notebook(check("t", "assert 'quite different'")))
+    group.hand_in("ann", name="part2")
+    path = group.hand_in("ann", RIGHT | {"why": "Because."})
+    grade(group)
+    mark_by_hand(group, "ann", "why", 3)
+    path.unlink()
+    grade(group)
+    group.hand_in("ann", RIGHT | {"why": "A different essay."})
+    grade(group)
+    assert group.grades("ann")["why"] == (None, 3, True)
+
+
+def test_the_notebook_in_the_working_folder_holds_no_hidden_test(group):
+    group.hand_in("ann", first=["print(open('hw.ipynb').read())"])
+    grade(group)
+    text = group.graded("ann").cells[0].outputs[0].text
+    assert ("def double" in text, "double(7)" in text) == (True, False)
+
+
+@needs_confinement
+def test_a_limit_that_the_model_solution_passes_is_nobodys_zero(group):
+    group.write_source(homework(check("many", "files = [open('hw.ipynb') for _ in range(300)]")))
+    with pytest.raises(UserError, match=r"Nothing was graded.*open files"):
+        grade(group)
+
+
 @needs_confinement
 def test_the_class_folder_cannot_be_reached_by_code_or_by_links(group):
     source = group.course.source("hw") / "hw.ipynb"
@@ -227,6 +282,8 @@ def test_a_full_disk_leaves_earlier_results_and_the_next_run_finishes(group, mon
         write = type(group.root).write_bytes
 
         def full(path, content):
+            if not path.is_relative_to(group.root):
+                return write(path, content)
             write(path, content[:10])
             raise OSError(errno.ENOSPC, "No space left on device")
 

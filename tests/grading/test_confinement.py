@@ -135,6 +135,8 @@ def test_no_server_can_be_reached(launcher, tmp_path, family, kind):
     [
         "os.kill(PID, 15)",
         "open(f'/proc/{PID}/environ').read()",
+        "open(f'/proc/{PID}/status').read()",
+        "open(f'/proc/{PID}/cmdline').read()",
         "open(f'/proc/{PID}/mem', 'rb')",
         "import resource; resource.prlimit(PID, resource.RLIMIT_NOFILE, (1, 1))",
         "os.setpriority(os.PRIO_PROCESS, PID, 19)",

@@ -265,7 +265,7 @@ def test_one_submission_leaves_nothing_for_the_next_and_a_regrade_repeats(launch
     draws = "import random\nprint(random.random(), np.random.rand(), np.random.default_rng().random(), hash('a'))"
     first = run_cells(launcher, NUMPY, draws, "np.left = 1\nopen('left', 'w').close()")
     second = run_cells(launcher, NUMPY, draws, "import os\nprint(hasattr(np, 'left'), os.listdir())")
-    assert printed(second.notebook.cells[2]) == "False []\n"
+    assert printed(second.notebook.cells[2]) == "False ['hw.ipynb']\n"
     assert printed(first.notebook.cells[1]) == printed(second.notebook.cells[1]) != ""
 
 

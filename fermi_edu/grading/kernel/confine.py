@@ -23,6 +23,7 @@ _READ_FILE = AccessFS.READ_FILE | AccessFS.EXECUTE
 _READ = _READ_FILE | AccessFS.READ_DIR
 _WRITE = ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK | AccessFS.IOCTL_DEV)
 _DEVICE = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
+_OWN_FIGURES = [Path("/proc/self", name) for name in ("stat", "statm", "status")]  # its use of memory and time
 _TRUNCATE_ABI, _SIGNAL_ABI = 3, 6
 _INT = 0xFFFFFFFF  # the kernel ignores the upper half of an int argument, so a rule must too
 
@@ -60,6 +61,7 @@ class Confinement:
         listed += [folder for folder in checkouts if not any(path.is_relative_to(folder) for path in hidden)]
         # Two layers, and a file must pass both. The one with hundreds of rules is the same for everybody.
         self._shared = _ruleset([p for root in roots for p in readable.without(root, hidden)], listed, scratch)
+        self._shared.allow_path("/proc", AccessFS.READ_FILE)  # the other layer narrows this to _OWN_FIGURES
         self._roots = [path for root in roots for path in readable.without(root, [scratch])]
         self._listed = [folder for folder in listed if not scratch.is_relative_to(folder)]
         self._filters = [_filter(), _gate()]
@@ -76,7 +78,7 @@ class Confinement:
         ):
             hard = resource.getrlimit(kind)[1]
             resource.setrlimit(kind, (limit if hard == resource.RLIM_INFINITY else min(limit, hard),) * 2)
-        with self._shared, _ruleset(self._roots, self._listed, folder) as own:
+        with self._shared, _ruleset([*self._roots, *_OWN_FIGURES], self._listed, folder) as own:
             self._shared.restrict()
             own.restrict()
         _drop_capabilities()

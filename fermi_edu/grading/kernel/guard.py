@@ -27,6 +27,7 @@ _CLASSES = (
     ("fermi_edu.grading.kernel.testing", "Tester"),
     ("fermi_edu.grading.kernel.serve", "Server"),
 )
+_TARGETS = re.compile(r"""\bdel\b.*|^[\w., \t]+=(?!=)|\b\w+(?=\s*=[^=]|['"])""", re.MULTILINE)
 
 
 def make_guard() -> tuple[Callable[[], None], Callable[[str], None]]:
@@ -37,6 +38,7 @@ def make_guard() -> tuple[Callable[[], None], Callable[[str], None]]:
     kept: dict[object, dict[str, Any]] = {}
     modules: dict[str, ModuleType] = {}
     members: dict[type, set[str]] = {}
+    named: set[str] = set()  # what the instructor's cells may have replaced or removed
     loaded, every, each, assign, remove = sys.modules, all, map, setattr, delattr
 
     def restore() -> None:
@@ -51,14 +53,17 @@ def make_guard() -> tuple[Callable[[], None], Callable[[str], None]]:
                         assign(owner, name, tool)
 
     def accept(source: str) -> None:
-        named = set(re.findall(r"""\w+(?=\s*=[^=]|['"])""", source))
+        named.update(re.findall(r"\w+", " ".join(_TARGETS.findall(source))))
         for owner in _owners():
             if owner not in kept:
                 kept[owner] = {name: value for name, value in vars(owner).items() if _is_tool(name, value)}
                 if isinstance(owner, type) and owner.__module__.startswith("fermi_edu"):
                     members[owner] = set(vars(owner))
-            for name in named & kept[owner].keys() & vars(owner).keys():
-                kept[owner][name] = vars(owner)[name]
+            for name in named & kept[owner].keys():
+                if name in vars(owner):
+                    kept[owner][name] = vars(owner)[name]
+                else:
+                    del kept[owner][name]
         modules.update({name: loaded[name] for name in _MODULES if name in loaded and name not in modules})
 
     accept("")

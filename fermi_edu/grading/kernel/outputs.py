@@ -32,7 +32,7 @@ class Outputs:
             os.dup2(self._files[name].fileno(), descriptor)
 
     def write(self, name: str, text: str) -> None:
-        if name == "stderr" and self.on_stderr and not self.captors:
+        if text and name == "stderr" and self.on_stderr and not self.captors:
             self.on_stderr()
         self._add_text(name, text)
 

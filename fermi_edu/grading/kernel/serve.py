@@ -7,13 +7,12 @@ import socket
 import sys
 import tempfile
 from contextlib import nullcontext, suppress
+from pathlib import Path
 from typing import Any, NoReturn
-
-import numpy.random
 
 from fermi_edu.grading.kernel import channel
 from fermi_edu.grading.kernel.guard import make_guard
-from fermi_edu.grading.kernel.shell import make_shell, outputs, show_error, streams
+from fermi_edu.grading.kernel.shell import make_shell, outputs, show_error, start_event_loop, streams
 from fermi_edu.grading.kernel.testing import Tester
 
 
@@ -33,6 +32,7 @@ class Server:
         if home := start["home"]:
             os.environ.update(HOME=home, TMPDIR=home, XDG_CACHE_HOME=home, MPLCONFIGDIR=home, IPYTHONDIR=home)
             tempfile.tempdir = home
+            self.shell.db.root = Path(home, ".ipython")  # %cd and %store write here
         # As in a kernel: a file beside the notebook can be imported, but cannot stand in for the standard library.
         packages = [i for i, entry in enumerate(sys.path) if entry.endswith(("site-packages", "dist-packages"))]
         sys.path.insert(packages[0] if packages else 0, "")
@@ -40,6 +40,7 @@ class Server:
         outputs.capture_descriptors()
         sys.stdout, sys.stderr = streams
         self._tester.protect(start["protected"])
+        start_event_loop()
         _seed(start["seed"])
 
     def serve(self, connection: socket.socket) -> NoReturn:
@@ -68,7 +69,6 @@ class Server:
             with self._tester.instructors_cell(source, is_test) if order["trusted"] else nullcontext():
                 if is_test:
                     reply = self._tester.run(source)
-                    self.shell.events.trigger("post_execute")
                 else:
                     self.shell.run_cell(source, store_history=True)
             signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -117,6 +117,7 @@ class Server:
 def _seed(seed: str) -> None:
     """Unseeded random numbers are the same in every regrade."""
     random.seed(seed)
-    entropy = random.Random(seed)
-    numpy.random.seed(entropy.getrandbits(32))  # noqa: NPY002
-    numpy.random.bit_generator.randbits = entropy.getrandbits  # type: ignore[attr-defined]
+    if numpy_random := sys.modules.get("numpy.random"):
+        entropy = random.Random(seed)
+        numpy_random.seed(entropy.getrandbits(32))
+        numpy_random.bit_generator.randbits = entropy.getrandbits

@@ -1,16 +1,20 @@
 """An IPython shell that behaves as a Jupyter kernel's does, without the kernel's sockets and threads."""
 
+import asyncio
 import base64
 import builtins
 import getpass
 import re
 import subprocess
 import sys
+import threading
 import traceback
+from collections.abc import Coroutine
 from typing import Any, NoReturn
 
 import comm
 from comm.base_comm import BaseComm
+from IPython.core.async_helpers import get_asyncio_loop
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
@@ -21,6 +25,7 @@ from traitlets.config import Config
 from fermi_edu.grading.kernel.outputs import Outputs, Stream
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
+_FRONT_END_MAGICS = ("autosave", "clear", "connect_info", "edit", "less", "man", "more", "qtconsole")
 _INSTALL_COMMAND = re.compile(rf"\b({'|'.join(INSTALLERS)})[\d.]*\s(.*\s)?(install|uninstall|remove|update|add)\b")
 _NOT_INSTALLED = "[Skipped: packages cannot be installed or removed during grading.]"
 
@@ -138,6 +143,25 @@ def _refuse_input(*_: Any, **__: Any) -> NoReturn:
     raise StdinNotImplementedError("nobody can type an answer while a notebook is being graded")
 
 
+def _thread_failed(failure: threading.ExceptHookArgs) -> None:
+    outputs.saw_error |= failure.exc_type is not SystemExit
+    threading.__excepthook__(failure)
+
+
+def start_event_loop() -> None:
+    """In a kernel a loop is always running, so that any cell can create a task. Here it turns only when awaited."""
+    asyncio._set_running_loop(get_asyncio_loop())
+
+
+def _await(coroutine: Coroutine[Any, Any, Any]) -> Any:
+    loop = asyncio.get_running_loop()
+    asyncio._set_running_loop(None)
+    try:
+        return loop.run_until_complete(coroutine)
+    finally:
+        asyncio._set_running_loop(loop)
+
+
 def make_shell() -> InteractiveShell:
     config = Config({"HistoryManager": {"enabled": False}, "InteractiveShell": {"display_page": True}})
     ZMQInteractiveShell.displayhook_class = ResultHook  # type: ignore[assignment]
@@ -146,6 +170,12 @@ def make_shell() -> InteractiveShell:
     )
     for name in INSTALLERS:
         shell.register_magic_function(lambda line: print(_NOT_INSTALLED), "line", name)
+    for name in _FRONT_END_MAGICS:
+        shell.register_magic_function(lambda line: None, "line", name)
+    shell.run_line_magic("load_ext", "storemagic")
     builtins.input = getpass.getpass = _refuse_input
     comm.create_comm = WidgetLink
+    threading.excepthook = _thread_failed
+    shell.loop_runner = _await
+    shell.loop_runner_map["asyncio"] = _await, True
     return shell

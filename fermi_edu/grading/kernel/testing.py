@@ -1,5 +1,7 @@
 """Runs a plain nbgrader test cell without going through anything that an earlier cell can hook into."""
 
+import __future__
+
 import ast
 import builtins
 import inspect
@@ -11,7 +13,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 
 from fermi_edu.grading.kernel.shell import Compiler, outputs, show_error, streams
 
@@ -26,6 +28,10 @@ class Tester:
         self._transform = TransformerManager().transform_cell
         self._is_quiet = shell.displayhook.semicolon_at_end_of_expression
         self._await = shell.loop_runner
+        self._stdout: Any = streams[0]
+        self._trigger = shell.events.trigger
+        assert shell.history_manager
+        self._store_inputs = shell.history_manager.store_inputs
         self._compiler = Compiler()
         self._builtins = dict(vars(builtins))
         self._pinned: dict[str, Any] = {}
@@ -44,7 +50,7 @@ class Tester:
         shell, namespace = self._shell, self._namespace
         sys.settrace(None)
         sys.setprofile(None)
-        sys.stdout, sys.stderr = streams
+        sys.stdout, sys.stderr = self._stdout, streams[1]
         for name in vars(shell).keys() - self._attributes:
             if callable(getattr(type(shell), name, None)):
                 delattr(shell, name)
@@ -56,6 +62,7 @@ class Tester:
         self._trusted_cells.add(f"<cell-{shell.execution_count}")
         before = {name: namespace.get(name) for name in self._names}
         yield
+        self._stdout = sys.stdout  # it may be collecting what the next answer prints
         if not is_test:
             self._trust_hooks()
         imported = _imported(source)
@@ -67,6 +74,16 @@ class Tester:
         """Whether the test passed, and the number or truth value that it ended in, if any."""
         shell = self._shell
         count, shell.execution_count = shell.execution_count, shell.execution_count + 1
+        info = ExecutionInfo(source, True, False, True, None)
+        self._trigger("pre_execute")
+        self._trigger("pre_run_cell", info)
+        reply = self._outcome(source, count)
+        self._trigger("post_execute")
+        self._trigger("post_run_cell", ExecutionResult(info))
+        return reply
+
+    def _outcome(self, source: str, count: int) -> dict[str, Any]:
+        shell = self._shell
         complaints: list[bool] = []
         outputs.on_stderr = lambda: complaints.append(self._test_is_writing())
         outputs.saw_error = False
@@ -77,6 +94,7 @@ class Tester:
                 passed = not outputs.saw_error and not any(complaints)
                 if result is not None:
                     data, metadata = shell.displayhook.compute_format_data(result)
+                    shell.displayhook.update_user_ns(result)
                     shell.displayhook.write_format_data(data, metadata)
         except BaseException as error:
             show_error(error)
@@ -92,7 +110,8 @@ class Tester:
             code = self._transform(source)  # it may hold magics
             tree = ast.parse(code)
         filename = self._compiler.cache(code, count, raw_code=source)
-        rebound = {name for name, value in self._pinned.items() if self._namespace.get(name, value) is not value}
+        self._store_inputs(count, code, source)  # a test may read the answer above it as In[-2]
+        rebound = {name for name, value in self._pinned.items() if not _same(self._namespace.get(name, value), value)}
         rebound -= _imported(code)
         for node in ast.walk(tree):
             if isinstance(node, ast.Name) and node.id in rebound:
@@ -105,8 +124,9 @@ class Tester:
         return self._execute(ast.Expression(last.value), filename, "eval")
 
     def _execute(self, tree: ast.Module | ast.Expression, filename: str, mode: str) -> object:
-        code = compile(tree, filename, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-        result = eval(code, self._namespace)
+        inherited = self._shell.compile.flags & __future__.annotations.compiler_flag
+        code = compile(tree, filename, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | inherited, dont_inherit=True)
+        result = self._builtins["eval"](code, self._namespace)  # a course may have banned it
         return self._await(result) if code.co_flags & inspect.CO_COROUTINE else result
 
     def _test_is_writing(self) -> bool:
@@ -130,6 +150,13 @@ class Tester:
         shell, manager = self._shell, self._shell.input_transformer_manager
         transformers = shell.ast_transformers, shell.input_transformers_post, manager.cleanup_transforms
         return [*transformers, manager.line_transforms, *shell.events.callbacks.values()]
+
+
+def _same(new: object, old: object) -> bool:
+    """A class that was pasted or reloaded counts, since the student's objects are instances of the new one."""
+    if isinstance(new, type) and isinstance(old, type):
+        return (new.__module__, new.__qualname__) == (old.__module__, old.__qualname__)
+    return new is old
 
 
 def _imported(source: str) -> set[str]:
