@@ -83,6 +83,6 @@ def _draw(model: str, statistic: str, first: int) -> View:
     value = f"{observed:.1f}".replace("-", "−")
     return View(
         [data_sets, check],
-        notes=[f"Newcomb's value is **{value}**. **{result}**.", "Values beyond an axis are drawn at its end."],
+        notes=[f"Newcomb's value is **{value}**, and **{result}**.", "Values beyond an axis are drawn at its end."],
         description=f"{statistic} under the model {model}: Newcomb's value is {value}, and {result}.",
     )

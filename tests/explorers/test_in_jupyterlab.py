@@ -15,9 +15,12 @@ from support.jupyterlab import (
     write_notebook,
 )
 
+from fermi_edu.explorers.change_point import change_point_explorer
 from fermi_edu.explorers.conjugate import beta_binomial_explorer
 from fermi_edu.explorers.framework.connection import SERVER_OPTION
+from fermi_edu.explorers.gallery import amount_gallery
 from fermi_edu.explorers.grid import grid_explorer
+from fermi_edu.grading.sanitise import sanitise
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -169,6 +172,25 @@ def test_each_panel_shows_once_with_readable_labels_at_any_width():
             page.set_content(f"<!doctype html>{explorer.view().html(for_phones=True)}")
             for width in (360, 565, 566, 567, 1200):
                 page.set_viewport_size({"width": width, "height": 800})
-                shown = page.locator(".fermi-explorer > svg").evaluate_all(scales)
+                shown = page.locator(".fermi-explorer > div > svg").evaluate_all(scales)
                 assert len(shown) == panels, width
                 assert min(shown) * 13 > 9, width  # pixels of type
+
+
+def test_a_graded_notebook_shows_each_panel_once_at_its_own_size():
+    widths = "all => all.map(e => Math.round(e.getBoundingClientRect().width)).filter(width => width > 30)"
+    with browser() as chromium:
+        page = chromium.new_page(viewport={"width": 1000, "height": 800})
+        for explorer, expected in [(beta_binomial_explorer(), [740]), (grid_explorer(), [370, 370])]:
+            output = nbformat.v4.new_output("display_data", explorer.view()._repr_mimebundle_())
+            sanitise({"metadata": {}, "cells": [{"cell_type": "code", "outputs": [output]}]})
+            page.set_content(f"<!doctype html>{output.data['text/html']}")
+            assert page.locator("img").evaluate_all(widths) == expected
+
+
+def test_no_number_in_a_wide_table_is_cut_off_on_a_phone():
+    with browser() as chromium:
+        page = chromium.new_page(viewport={"width": 390, "height": 800})
+        for explorer in (amount_gallery(), change_point_explorer()):
+            page.set_content(f"<!doctype html>{explorer.view().html(for_phones=True)}")
+            assert page.locator(".fermi-explorer").evaluate("card => card.scrollWidth - card.clientWidth") == 0

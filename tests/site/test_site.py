@@ -91,7 +91,7 @@ def test_there_is_no_solution_or_hint(site):
 
 def test_explorers_are_pictures_and_figures_keep_their_alt_text(site):
     module, source = read(site / MODULE), PAGES[1].source.read_text(encoding="utf-8")
-    pictures = module.select(".fermi-explorer > svg[aria-label]")
+    pictures = module.select(".fermi-explorer svg[aria-label]")
     assert len(pictures) == len(module.select(".explorer-values")) == source.count("_explorer(") > 0
     assert "jupyter.widget" not in str(module)
     figures = module.select("article img")

@@ -12,18 +12,22 @@ from fermi_edu.explorers.framework.svg import PAPER
 
 WIDTH = 740
 _NARROW = 520
+_TYPEFACE = "var(--jp-content-font-family,system-ui,sans-serif)"
 
 # Styles are inline because a <style> element would make the browser restyle the whole notebook at each redraw.
 _CARD = (
     f"max-width:{WIDTH}px;box-sizing:content-box;padding:10px 14px;border:1px solid #8884;border-radius:8px;"
     "contain:content;overflow-x:auto;display:flex;flex-wrap:wrap;align-items:start;"
     f"background:{PAPER};color:var(--jp-content-font-color1,#212121);"
-    "font:14px/1.5 var(--jp-content-font-family,system-ui,sans-serif);font-variant-numeric:tabular-nums"
+    f"font:14px/1.5 {_TYPEFACE};font-variant-numeric:tabular-nums"
 )
 # Inline styles have no media queries. These widths are magnified until they are either nothing or all that is allowed.
-_UNLESS_NARROW = f"width:clamp(0px,(100% - {_NARROW}px)*9999,100%)"
-_IF_NARROW = f"width:clamp(0px,({_NARROW + 0.1}px - 100%)*9999,100%)"
-_HALF = f"width:clamp(50%,({_NARROW}px - 100%)*9999,100%);overflow:visible"
+# They are multiplied out because the grader's sanitiser garbles brackets within brackets.
+_UNLESS_NARROW = f"width:clamp(0px,100%*9999 - {_NARROW}px*9999,100%)"
+_IF_NARROW = f"width:clamp(0px,{_NARROW + 0.1}px*9999 - 100%*9999,100%)"
+_HALF = f"width:clamp(50%,{_NARROW}px*9999 - 100%*9999,100%)"
+# A feedback page turns each <svg> into an image, which inherits no typeface and takes its width from the box around it.
+_PICTURE = f"display:block;width:100%;overflow:visible;font-family:{_TYPEFACE}"
 
 
 def _words(text: str) -> str:
@@ -41,13 +45,13 @@ class Table:
     def html(self) -> str:
         body = "".join(self._row(row, "td") for row in self.rows)
         return (
-            '<table style="margin:8px 0 4px;border-collapse:collapse;font-size:13px;color:inherit;table-layout:auto">'
-            f"<thead>{self._row(self.header, 'th')}</thead><tbody>{body}</tbody></table>"
+            '<table style="margin:8px 0 4px;border-collapse:collapse;font-size:clamp(11px,3vw,13px);color:inherit;'
+            f'table-layout:auto"><thead>{self._row(self.header, "th")}</thead><tbody>{body}</tbody></table>'
         )
 
     @staticmethod
     def _row(cells: Sequence[str | float], tag: str) -> str:
-        style = "padding:2px 10px;min-width:4em;border-bottom:1px solid #8884;text-align:"
+        style = "padding:2px min(10px,1vw);min-width:min(4em,8vw);border-bottom:1px solid #8884;text-align:"
         texts = [_words(cell) if isinstance(cell, str) else format_number(cell) for cell in cells]
         row = "".join(f'<{tag} style="{style}{"right" if i else "left"}">{t}</{tag}>' for i, t in enumerate(texts))
         return f'<tr style="background:none">{row}</tr>'
@@ -103,8 +107,9 @@ class View:
             sizes = [(WIDTH, _UNLESS_NARROW), (WIDTH // 2, _IF_NARROW)] if for_phones else [(WIDTH, "width:100%")]
         roles = chain([f'role="img" aria-label="{escape(self.description)}"'], repeat('aria-hidden="true"'))
         return "".join(
+            f'<div style="{style};line-height:0">'
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {self.height}" {next(roles)} font-size="13" '
-            f'fill="currentColor" style="{style};margin:0 auto">{panel.draw(width, self.height)}</svg>'
+            f'fill="currentColor" style="{_PICTURE}">{panel.draw(width, self.height)}</svg></div>'
             for width, style in sizes
             for panel in self.panel_list
         )
