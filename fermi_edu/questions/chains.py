@@ -27,7 +27,8 @@ _BATCHES = 50
 _ESS_MARGIN = 4  # 50 batches overstate a variance fourfold with a chance far below RISK
 _RUNAWAY = (
     "The chain seems to run away from the peak. Check the sign of the log density, and the rule for moving: "
-    "subtract the current log density from the proposed one, and move if log(u) is less than that."
+    "subtract the current log density from the proposed one, and move if log(u) is less than that. "
+    "Seed no generator inside the loop."
 )
 
 
@@ -175,7 +176,8 @@ def add_sampler_mistakes(question: Question) -> None:
     add(
         "ratio-upside-down",
         "Your chain runs away from the peak, so it prefers downhill moves. The log ratio is proposed minus current, "
-        "and you move when log(u) is less than it. (Dividing the logs, where you should subtract, can do this too.)",
+        "and you move when log(u) is less than it. (Dividing the logs, where you should subtract, can do this too. So "
+        "can seeding a generator inside the loop.)",
         (0.12, 1),
         astray=True,
     )
@@ -188,8 +190,9 @@ def add_sampler_mistakes(question: Question) -> None:
     )
     add(
         "uniform-not-logged",
-        "Your chain hardly ever moves, as when logs are mixed with densities by comparing u itself with a difference "
-        "of logs. Compare that difference with log(u), or its exp with u.",
+        "Your chain hardly ever moves. Check the rule: subtract the logs of the densities, not the densities, and "
+        "compare the difference with log(u), not with u. Check too that every step draws fresh numbers from `rng`, "
+        "with no new generator or seed inside the loop.",
         (0.98, 1),
         astray=False,
     )

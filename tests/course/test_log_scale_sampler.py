@@ -63,6 +63,14 @@ REMARKS = {
     "uniform jumps": ("Is the proposal Normal", {"rng.normal(0, step)": "rng.uniform(-step, step)"}),
     "step squared": ("with the step as its sd", {"normal(0, step)": "normal(0, step**2)"}),
     "logs divided": ("subtract", {ACCEPT: "rng.random() < new / old"}),
+    "densities subtracted": ("not the densities", {ACCEPT: "rng.random() < np.exp(new) - np.exp(old)"}),
+    **{
+        f"seeded with {seed} at every step": (
+            "inside the loop",
+            {"proposal = x +": f"rng = np.random.default_rng({seed}); proposal = x +"},
+        )
+        for seed in range(4)
+    },
     "overflows": ("run away", {"< new - old": "< old - new", "np.exp(x)": "math.exp(x)"}),
 }
 
