@@ -143,7 +143,7 @@ for slip in printer_posterior.mistakes:
 
 @follow_through(next_misprinted, printer_posterior)
 def from_own_posterior(data: StudentData, posterior: tuple[float, ...]) -> float:
-    if min(posterior) <= 0 or max(posterior) < 0.001:
+    if min(posterior) < 0 or np.count_nonzero(posterior) < 2 or max(posterior) < 0.001:
         raise ValueError("there is nothing to average")
     return posterior @ data.rates
 

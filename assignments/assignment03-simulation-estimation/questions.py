@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import Any
@@ -346,6 +347,7 @@ most_nets.mistake(
     credit=1 / 3,
 )
 
+Function = Callable[..., Any]
 Ranges = list[tuple[float, float]]
 
 
@@ -393,6 +395,10 @@ quotient_interval.mistake(
     lambda top, bottom, level: quotient(top + bottom, []).interval(level),
     credit=1 / 3,
 )
+WRONG_Z = "You used 1.96, which is for a 95% range. These are 90% ranges, so each end is 1.645 sds from the middle."
+quotient_interval.mistake(
+    "ranges-read-as-95", WRONG_Z, lambda top, bottom, level: quotient(top, bottom, 0.95).interval(level), credit=2 / 3
+)
 
 
 def days_at(rate: fe.Gamma, per_unit_rate: fe.LogNormal) -> Draws:
@@ -423,6 +429,9 @@ volunteer_days.mistake(
     credit=2 / 3,
 )
 volunteer_days.mistake(
+    "ranges-read-as-95", WRONG_Z, lambda data: days_at(net_rate(data), guesses(data, 0.95)), credit=2 / 3
+)
+volunteer_days.mistake(
     "rate-for-scale",
     "You drew λ with the Gamma's rate where NumPy and SciPy expect a scale. The scale is 1/rate.",
     lambda data: days_at(fe.Gamma(net_rate(data).shape, 1 / net_rate(data).rate), guesses(data)),
@@ -436,12 +445,12 @@ volunteer_days.mistake(
 )
 
 
-@follow_through(volunteer_days, net_rate)
-def days_from_own_rate(data: StudentData, posterior: tuple[float, ...]) -> Draws:
-    shape, rate = posterior
+@follow_through(volunteer_days, net_rate, quotient_interval)
+def days_from_own_working(data: StudentData, posterior: tuple[float, ...] | None, interval: Function) -> Draws:
+    shape, rate = posterior or net_rate(data).parameters.values()
     if not (1 <= shape < 1e4 and 1e-3 < rate < 1e4):
         raise ValueError("this is no posterior for a rate of nets")
-    return days_at(fe.Gamma(shape, rate), guesses(data))
+    return days_at(fe.Gamma(shape, rate), fe.between(*interval([data.coast, data.weight], [data.haul], 0.9)))
 
 
 def log_sds(data: StudentData) -> np.ndarray:
@@ -497,6 +506,12 @@ per_net_sd.mistake(
     lambda data: correlated_variance(data, data.rho),
     credit=0.5,
 )
+
+
+@follow_through(per_net_sd, quotient_interval)
+def sd_from_own_ranges(data: StudentData, interval: Function) -> float:
+    return per_net_sd(data) * fe.between(*interval([data.haul], [], 0.9)).sigma / fe.between(*data.haul).sigma
+
 
 ten_districts = questions.choice("ten_districts", right="c", reread=TOGETHER)
 ten_districts.mistake(

@@ -380,7 +380,7 @@ batch_error.mistake(
 )
 
 
-@questions.value(points=3, decimals=0, reread="07-mcmc#Several chains and R hat")
+@questions.value(points=3, reread="07-mcmc#Several chains and R hat")
 def faulty(data: StudentData) -> dict[str, int]:
     run = data.run
     jitter = np.diff(run, axis=1).std(axis=(0, 1))
@@ -534,6 +534,12 @@ log_population.mistake(
     credit=0.25,
 )
 log_population.mistake(
+    "half-left-out",
+    "A Normal's exponent is −(y − μ)²/(2 × variance). You left out the 2.",
+    lambda p, y, s: log_population(p, y, s) - (((y - p[0][..., None]) / route_sds(p, s)) ** 2).sum(axis=-1) / 2,
+    credit=0.5,
+)
+log_population.mistake(
     "prior-ignored",
     "The priors are missing. Add the log prior of μ and that of τ.",
     lambda p, y, s: log_population(p, y, s) + (p[0] / 10) ** 2 / 2 + (np.exp(p[1]) / 5) ** 2 / 2,
@@ -644,7 +650,11 @@ follow_through(star_route, route_posteriors)(lambda data, shrink: shrunk_star(da
 follow_through(star_route, log_population)(
     lambda data, density: spanning(*(shrunk_star(data, fit) for fit in own_fits(data, density)))
 )
-follow_through(star_route, population_means)(lambda data, means: shrunk_star(data, with_own_means(data, means), 2))
+# A classmate's means often lead to their later answers on these data too. Their other numbers give them away.
+OWN_NUMBERS = (failure_rate, faulty, pooled)
+follow_through(star_route, population_means, unless_all_wrong=OWN_NUMBERS)(
+    lambda data, means: shrunk_star(data, with_own_means(data, means), 2)
+)
 
 
 def chance_of_paying(data: StudentData, fit: GridPosterior, leeway: float = 1, *, scatter: bool = True) -> Between:
@@ -675,7 +685,7 @@ new_route_pays.mistake(
 follow_through(new_route_pays, log_population)(
     lambda data, density: spanning(*(chance_of_paying(data, fit) for fit in own_fits(data, density)))
 )
-follow_through(new_route_pays, population_means)(
+follow_through(new_route_pays, population_means, unless_all_wrong=OWN_NUMBERS)(
     lambda data, means: chance_of_paying(data, with_own_means(data, means), 2)
 )
 

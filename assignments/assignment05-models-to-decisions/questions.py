@@ -107,6 +107,11 @@ def gas_height(params: np.ndarray, temperature: np.ndarray, gas: np.ndarray, mea
     return log_prior(params) + params[2] + log_likelihood
 
 
+def squared_misses(params: np.ndarray, temperature: np.ndarray, gas: np.ndarray) -> Any:
+    alpha, beta, log_sigma = params[..., None]
+    return (((gas - mean_gas(alpha, beta, temperature)) / np.exp(log_sigma)) ** 2).sum(axis=-1)
+
+
 unfloored = partial(gas_height, mean=lambda a, b, x: a + b * (15 - x))
 
 
@@ -143,6 +148,18 @@ gas_log_posterior.mistake(
     "Each day's log density has a term −log σ. It depends on a parameter, so it cannot be dropped.",
     lambda p, x, y: gas_log_posterior(p, x, y) + len(y) * p[2],
     credit=1 / 3,
+)
+gas_log_posterior.mistake(
+    "half-left-out",
+    "Each day's exponent is −(y − mean)²/(2σ²). You left out the 2.",
+    lambda p, x, y: gas_log_posterior(p, x, y) - squared_misses(p, x, y) / 2,
+    credit=2 / 3,
+)
+gas_log_posterior.mistake(
+    "variance-for-sd",
+    "The priors' 10 and 2 are sds, so they are squared: −(α − 20)²/200 and −(β − 3)²/8.",
+    lambda p, x, y: gas_log_posterior(p, x, y) - (p[0] - 20) ** 2 * (1 / 20 - 1 / 200) - (p[1] - 3) ** 2 / 8,
+    credit=2 / 3,
 )
 gas_log_posterior.mistake("floor-forgotten", NO_FLOOR, lambda p, x, y: unfloored(p, x, y), credit=2 / 3)
 follow_through(gas_log_posterior, mean_gas)(gas_height)
@@ -221,7 +238,7 @@ tomorrow_interval.mistake(
 )
 tomorrow_interval.mistake(
     "floor-forgotten",
-    f"This follows from your fit, but the fit is wrong. {NO_FLOOR}",
+    f"The right method, with a wrong fit. {NO_FLOOR}",
     lambda data: ninety(posterior(data, unfloored), cold(data.tomorrow)),
     credit=2 / 3,
 )

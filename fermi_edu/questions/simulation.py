@@ -168,6 +168,11 @@ def simulated_mean(mean: float, sd: float, n: int) -> Between:
     return Between(float(mean - margin), float(mean + margin), float(mean))
 
 
+def spanning(*targets: Between) -> Between:
+    """Any of these or anything between them, for a slip that does not fix exactly where it leads."""
+    return Between(min(target.low for target in targets), max(target.high for target in targets))
+
+
 class _TwoSampleBetween(Between):
     def risk(self) -> float:
         """The reference sample's own error adds to the learner's."""

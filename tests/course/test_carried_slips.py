@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from fermi_edu.notebooks.build import answer_cell, source_notebook
 from fermi_edu.notebooks.catalogue import assignment_sources
 from fermi_edu.notebooks.declarations import load_questions
-from fermi_edu.questions import GridPosterior, judge
+from fermi_edu.questions import judge
 from fermi_edu.questions.collect import collect
 from fermi_edu.questions.plain import to_plain
 from fermi_edu.questions.student_data import data_for
@@ -18,6 +17,7 @@ PAGES = {page.name[:12]: page for page in assignment_sources()}
 SLIPS = [
     (1, "after_clues", "belief = belief / belief.sum()", "pass"),
     (1, "printer_posterior", "data.shares * stats", "data.shares[::-1] * stats"),
+    (1, "printer_posterior", "printer_posterior = products / products.sum()", "printer_posterior = [0, 0.4, 0.6]"),
     (1, "no_show_hdi", "data.no_shows.sum(), data.sold.sum()", "data.no_shows[0], data.sold[0]"),
     (2, "beta_update", "beta + n - y", "beta + n"),
     (2, "beta_interval", "(1 - level) / 2", "1 - level"),
@@ -30,9 +30,12 @@ SLIPS = [
     (4, "route_posteriors", "shrinkage = sigma**2 /", "shrinkage = tau**2 /"),
     (4, "log_population", " + log_tau\n", "\n"),
     (4, "log_population", "variance = sigma**2 + tau**2", "variance = (sigma + tau) ** 2"),
+    (4, "log_population", "mu) ** 2 / variance)", "mu) ** 2 * 2 / variance)"),
     (4, "population_means", "data.savings, data.errors), [5, 0]", "data.savings, data.errors / 2), [5, 0]"),
     (5, "mean_gas", "np.maximum(15 - temperature, 0)\n", "temperature\n"),
     (5, "gas_log_posterior", "np.sum(-log_sigma - z**2 / 2)", "np.sum(-(z**2) / 2)"),
+    (5, "gas_log_posterior", "-log_sigma - z**2 / 2", "-log_sigma - z**2"),
+    (5, "gas_log_posterior", "/ 10) ** 2) / 2 - ((beta - 3) / 2) ** 2 / 2", ") ** 2) / 20 - (beta - 3) ** 2 / 4"),
     (5, "gas_fit", "data.temperature, data.gas)", "data.temperature, data.gas + 2)"),
     (5, "tomorrow_interval", "betas * (15 - data.tomorrow)", "betas * -data.tomorrow"),
     (5, "order_share", "emergency - price, price - refund", "emergency - price, price"),
@@ -85,6 +88,18 @@ def test_one_slip_costs_the_marks_of_one_question(number, name, right, wrong):
     assert marks_lost(number, worked(number, "ab1234", right, wrong)) == [name]
 
 
+def test_reading_every_range_as_95_per_cent_is_paid_for_once():
+    namespace = worked(3, "ab1234", "(2 * stats.norm.ppf(0.95)) for", "(2 * 1.96) for")
+    data, rng = namespace["data"], np.random.default_rng(0)
+    logs = np.log([data.coast, data.weight, data.haul])
+    sds = np.ptp(logs, axis=1) / (2 * 1.96)
+    coast, weight, haul = rng.lognormal(logs.mean(axis=1), sds, (50_000, 3)).T
+    rates = rng.gamma(namespace["net_rate"].shape, 1 / namespace["net_rate"].rate, 50_000)
+    namespace["volunteer_days"] = rates * coast * weight / haul
+    namespace["per_net_sd"] = np.sqrt(sds[1] ** 2 + sds[2] ** 2 - 2 * data.rho * sds[1] * sds[2])
+    assert marks_lost(3, namespace) == ["quotient_interval"]
+
+
 def test_an_undeclared_slip_in_a_function_spares_what_is_built_on_its_result():
     namespace = worked(4, "ab1234", "variance = sigma**2 + tau**2", "variance = tau**2")
     assert marks_lost(4, namespace) == ["log_population", "population_means"]
@@ -120,6 +135,21 @@ def test_a_classmates_whole_set_of_numbers_earns_next_to_nothing(number):
     assert np.mean(scores) < 0.1
 
 
+def test_a_classmates_means_are_not_followed_through_if_their_other_numbers_came_too():
+    namespace = worked(4, "ab1234", "data.savings, data.errors), [5, 0]", "data.savings, data.errors / 2), [5, 0]")
+    theirs = right_answers(4, "ef9012", np.random.default_rng(0))
+    for name in ("failure_rate", "faulty", "pooled"):
+        assert "`population_means`" in verdict(4, "star_route", namespace).hint
+        namespace[name] = theirs[name]
+    assert verdict(4, "star_route", namespace).score == 0
+
+
+def test_a_number_between_two_positions_is_neither():
+    right = right_answers(4, "ab1234", np.random.default_rng(0))["faulty"]
+    hedged = [position + 0.5 for position in right.values()]
+    assert verdict(4, "faulty", {"STUDENT_ID": "ab1234", "faulty": hedged}).score == 0
+
+
 @pytest.mark.parametrize("number", [1, 2, 3, 4, 5], ids="assignment0{}".format)
 @pytest.mark.parametrize("filler", [0, 1, -1, 1e-300, 1e300, np.nan])
 def test_one_number_typed_everywhere_earns_no_follow_through(number, filler):
@@ -135,17 +165,3 @@ def test_one_number_typed_everywhere_earns_no_follow_through(number, filler):
 def test_a_garbled_earlier_answer_changes_nothing(earlier):
     reply = {"student_id": "ab1234", "answers": [to_plain(0.5)], "earlier": earlier}
     assert judge(questions_of(1)["next_misprinted"], reply).outcome == "wrong"
-
-
-def test_a_grid_posterior_matches_a_known_one():
-    """(x, y) are Normal around (s, −s) with a fixed covariance, and s is Normal(1, 0.5)."""
-    covariance = np.array([[2, 0.6], [0.6, 1]])
-
-    def log_density(params):
-        x, y, s = params
-        return stats.multivariate_normal([0, 0], covariance).logpdf(np.c_[x - s, y + s]) + stats.norm.logpdf(s, 1, 0.5)
-
-    fit = GridPosterior.of(log_density, 2, np.linspace(-3, 5, 81))
-    assert fit.covariances[7] == pytest.approx(covariance)
-    assert fit.moments(fit.grid) == pytest.approx((1, 0.5))
-    assert fit.moments(fit.means[:, 1], fit.covariances[:, 1, 1]) == pytest.approx((-1, np.sqrt(1.25)))

@@ -19,9 +19,10 @@ class Parts(Target):
     parts: dict[str, Target]
     named: bool
 
-    def _split(self, answer: Answer) -> list[Answer] | None:
+    def split(self, answer: Answer) -> list[Answer] | None:
+        """The answer's parts in our order, or None if it does not have them."""
         if self.named and isinstance(answer, Table):
-            return self._by_name(answer.columns) or self._by_name(answer.rows) or self._split(answer.columns)
+            return self._by_name(answer.columns) or self._by_name(answer.rows) or self.split(answer.columns)
         if self.named and isinstance(answer, Named) and (values := self._by_name(answer)):
             return values
         items = items_of(answer)
@@ -36,10 +37,10 @@ class Parts(Target):
         return None
 
     def _pairs(self, answer: Answer) -> list[tuple[str, Target, Answer]]:
-        return list(zip(self.parts, self.parts.values(), self._split(answer) or [], strict=True))
+        return list(zip(self.parts, self.parts.values(), self.split(answer) or [], strict=True))
 
     def form_fault(self, answer: Answer) -> str | None:
-        if self._split(answer) is None:
+        if self.split(answer) is None:
             wanted = f"({', '.join(self.parts)})" if self.named else "in a tuple or list"
             return f"Expected {len(self.parts)} values {wanted}, but got {kind_of(answer)}."
         faults = ((name, part.form_fault(item)) for name, part, item in self._pairs(answer))
@@ -52,7 +53,7 @@ class Parts(Target):
         return all(self.parts_right(answer).values())
 
     def remark(self, answer: Answer) -> str:
-        if self.accepts(list(reversed(self._split(answer) or []))):
+        if self.accepts(list(reversed(self.split(answer) or []))):
             return "These are the right values in the wrong order."
         return next((part.remark(item) for _, part, item in self._pairs(answer) if not part.matches(item)), "")
 
