@@ -160,12 +160,13 @@ her_chance = np.sum(her_weights * (heat_draws > smoke_draws))
 lab.check("her_chance")
 
 # %% [markdown]
-# Her prior happens to be conjugate, so this time you can test the weights against draws from her exact posterior. Test a new method in this way whenever you can.
+# Her prior happens to be conjugate, so this time you can test the weights against draws from her exact posterior: your answer should be close to the second line below. Test a new method in this way whenever you can.
 
 # %%
 her_heat = fe.beta_binom_posterior(fe.Beta(3, 9), successes=6, trials=12)
-print(f"Your P(heat beats smoke): {np.mean(heat_draws > smoke_draws):.2f}")
-print(f"Hers, without weights:    {np.mean(fe.bf_draws(her_heat, 100_000, rng=rng) > smoke_draws):.2f}")
+her_heat_draws = fe.bf_draws(her_heat, 100_000, rng=rng)
+print(f"P(heat beats smoke), flat prior: {np.mean(heat_draws > smoke_draws):.2f}")
+print(f"P(heat beats smoke), her prior:  {np.mean(her_heat_draws > smoke_draws):.2f}")
 
 # %% [markdown]
 # ## Sow the seeds

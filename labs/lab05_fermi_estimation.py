@@ -101,7 +101,7 @@ def variance_shares(lows, highs):
 lab.check("variance_shares")
 
 # %% [markdown]
-# The estimate builder does the same for the campus by simulation, so it should agree closely with your two functions. Try narrowing `days` to almost a single number, and watch the interval. Then reset, and narrow `share` instead.
+# The explorer below does the same for the campus by simulation, so it should agree closely with your two functions. Try narrowing `days` to almost a single number, and watch the interval. Then reset, and narrow `share` instead.
 
 # %%
 people, per_buyer, days = fe.between(6_000, 15_000), fe.between(1.1, 1.8), fe.between(160, 250)
@@ -204,7 +204,7 @@ lab.check("both_routes")
 #
 # ### 10. One minute to speak
 #
-# In four or five sentences, give the bursar your estimate of the cups, how likely the scheme is to pay, one assumption that could be wrong, and what you would find out next. You may want to redo question 7 with the combined estimate.
+# In four or five sentences, give the bursar your estimate of the cups, how likely the scheme is to pay, one assumption that could be wrong, and what you would find out next. You may want to redo question 7 with the combined estimate, in a new cell and under a new name.
 
 # %% [markdown]
 # === BEGIN SOLUTION ===

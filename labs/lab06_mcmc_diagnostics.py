@@ -156,6 +156,8 @@ print("library's default:", azs.rhat(timid))
 # %% [markdown]
 # ### 5. What now?
 #
+# The four chains disagree. What should you do? Answer with a letter in quotes.
+#
 # - **a.** Pool the chains, and report a 75% chance that the buoy is to the east.
 # - **b.** Drop the first chain, since the other three agree.
 # - **c.** Keep every tenth draw, to reduce the correlation.
@@ -211,7 +213,7 @@ lab.check("autocorrelation")
 # %% [markdown]
 # ### 7. Effective sample size
 #
-# The array `rho` holds $\rho_1, \rho_2, \ldots$ for a chain of `draws` values. Return $S/(1 + 2\sum\rho_k)$. At long lags the estimates are mostly noise, so **stop the sum just before the first negative one**. If none is negative, use them all.
+# The array `rho` holds $\rho_1, \rho_2, \ldots$ for one chain, and `draws` is its length, $S$. Return $S/(1 + 2\sum\rho_k)$. At long lags the estimates are mostly noise, so **stop the sum just before the first negative one**. If none is negative, use them all.
 
 
 # %%

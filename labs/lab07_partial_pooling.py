@@ -247,7 +247,7 @@ for world, true_kappa in [("very different", 5), ("somewhat alike", 20), ("nearl
 #
 # ### 9. A newcomer
 #
-# A twenty-first school opens, and has no results yet. You have no reason to think it better or worse than the others. How should you simulate its true pass rate?
+# A twenty-first school opens, and has no results yet. You have no reason to think it better or worse than the others. How should you simulate its true pass rate? Answer with a letter in quotes.
 #
 # - **a.** Use the posterior draws of $m$.
 # - **b.** Draw from $\text{Beta}(1, 1)$, since there are no data.

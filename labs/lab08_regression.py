@@ -34,7 +34,7 @@ plt.legend()
 show_figure("Mass rises with bill length. Females lie lower left and males upper right, with some overlap.")
 
 # %% [markdown]
-# Here are two tools for the whole lab. `fit` runs the sampler on one of your log posteriors, and passes it whatever data you list after the starting point. It returns an array with a row for each draw and a column for each parameter.
+# Here are two tools for the whole lab. `log_normal` is the log of a Normal density, and has nothing to do with the log-normal distribution. `fit` runs the sampler on one of your log posteriors, and passes it whatever data you list after the starting point. It returns an array with a row for each draw and a column for each parameter.
 
 
 # %%
