@@ -19,7 +19,8 @@ else:
         return globals()
 
     def __getattr__(name: str) -> object:
-        if name not in _load():
+        # Tools such as unittest ask every module for private names, which is no reason to load anything.
+        if (name.startswith("_") and name != "__all__") or name not in _load():
             raise AttributeError(f"module 'fermi_edu' has no attribute {name!r}")
         return globals()[name]
 

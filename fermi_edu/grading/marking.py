@@ -160,6 +160,8 @@ def _note_trouble(marked: Marked, title: str, reply: Reply) -> None:
             why = "needs more threads, processes or open files than are allowed"
         if why:
             obstacles.append(f"{title} {why} ({error['evalue'][:200]!r}).")
+    if any(": Permission denied\n" in output.get("text", "") for output in reply.outputs):
+        obstacles.append(f"{title} ran a command that {_REFUSED}.")
     # On hidden cases only the kind of error is passed on, since its text may quote them.
     raised = reply.answers.get("error") if isinstance(reply.answers, dict) else None
     if isinstance(raised, dict) and (why := _SURROUNDINGS.get(str(raised.get("type")))):

@@ -77,7 +77,8 @@ def _without_tests(notebook: NotebookNode) -> bytes:
     """For a cell that reads or runs a notebook of the assignment. It finds no hidden test or mark scheme there."""
     cells = [{**cell, "outputs": []} if cell.cell_type == "code" else {**cell} for cell in notebook.cells]
     for cell in cells:
-        if (flags(cell).get("grade") or flags(cell).get("task")) and not flags(cell).get("solution"):
+        marks = flags(cell)
+        if (marks.get("grade") or marks.get("task") or "HIDDEN TESTS" in cell["source"]) and not marks.get("solution"):
             cell["source"] = ""
     return json.dumps({**notebook, "cells": cells}).encode()
 

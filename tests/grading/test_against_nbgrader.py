@@ -190,7 +190,7 @@ IDIOMS = [
         ("assert isinstance(make(), Node)", 1),
     ],
     [
-        ("y = 2", "%autosave 0\n%run earlier.ipynb\n%cd .\ny = shared\n%store y"),
+        ("y = 2", "%autosave 0\n%run earlier.ipynb\n%mkdir d\n%pushd d\n%popd\ny = shared\n%store y"),
         ("assert y == 2 and 'autosave' in open('hw.ipynb').read()", 1),
         ("import subprocess\nassert subprocess.check_output('./program.sh')", 1),
     ],

@@ -247,9 +247,16 @@ def test_the_notebook_in_the_working_folder_holds_no_hidden_test(group):
 
 
 @needs_confinement
-def test_a_limit_that_the_model_solution_passes_is_nobodys_zero(group):
-    group.write_source(homework(check("many", "files = [open('hw.ipynb') for _ in range(300)]")))
-    with pytest.raises(UserError, match=r"Nothing was graded.*open files"):
+@pytest.mark.parametrize(
+    ("test", "cause"),
+    [
+        ("files = [open('hw.ipynb') for _ in range(300)]", "open files"),
+        ("!echo true > made; chmod +x made; ./made\nassert _exit_code == 0", "a command that was refused"),
+    ],
+)
+def test_a_limit_that_stops_the_model_solution_is_nobodys_zero(group, test, cause):
+    group.write_source(homework(check("limited", test)))
+    with pytest.raises(UserError, match=f"Nothing was graded.*{cause}"):
         grade(group)
 
 

@@ -31,7 +31,7 @@ class Server:
         os.chdir(start["folder"])
         if home := start["home"]:
             os.environ.update(HOME=home, TMPDIR=home, XDG_CACHE_HOME=home, MPLCONFIGDIR=home, IPYTHONDIR=home)
-            tempfile.tempdir = home
+            tempfile.tempdir = self.shell.home_dir = home
             self.shell.db.root = Path(home, ".ipython")  # %cd and %store write here
         # As in a kernel: a file beside the notebook can be imported, but cannot stand in for the standard library.
         packages = [i for i, entry in enumerate(sys.path) if entry.endswith(("site-packages", "dist-packages"))]
