@@ -89,6 +89,7 @@ def mark_notebook(
     marked = Marked(notebook)
     updates = {display_id: bundle for reply in replies for display_id, bundle in reply.updates.items()}
     stumbles = _Stumbles()
+    answered: dict[str, object] = {}
     for count, (cell, reply) in enumerate(zip(code_cells(notebook), replies, strict=True), start=1):
         _note_trouble(marked, _title(cell, count), reply)
         stumbles.see(cell, reply)
@@ -99,6 +100,9 @@ def mark_notebook(
         if is_test(cell):
             mark = Mark(name, flags(cell)["grade_id"], 0.0, float(flags(cell)["points"]), "failed")
             question = questions.get(question_name(cell) or "") if questions else None
+            if question and isinstance(reply.answers, dict):
+                reply.answers["earlier"] = [answered.get(each.name) for each in question.builds_on]
+                answered[question.name] = reply.answers
             marked.marks.append(
                 _judge(marked, mark, question, reply, secret, stumbles) if question else _score(marked, mark, reply)
             )

@@ -64,7 +64,8 @@ class Planner:
         if is_test(cell):
             name = question_name(cell) or ""
             if name in self._requests:
-                return Step("question", request=self._requests[name])
+                # Marking has the earlier answers already. Run again, one that hangs would cost this question too.
+                return Step("question", request=self._requests[name] | {"earlier": []})
             return Step("test", cell.source, trusted=True)
         if flags(cell).get("solution"):
             return Step("answer", cell.source)

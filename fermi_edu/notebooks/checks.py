@@ -127,7 +127,12 @@ def hidden_test(assignment: str, name: str) -> Result:
     if class_dir is None or questions is None:
         raise LookupError(f"The hidden tests of {assignment} run only inside a class folder that declares them.")
     secret = class_secret(class_dir)
-    return Result(judge(questions[name], collect(questions[name].request(secret), namespace), secret))
+    question, request = questions[name], questions[name].request(secret)
+    # An earlier answer may hang, so it is run again only where follow-through could gain marks.
+    verdict = judge(question, collect(request | {"earlier": []}, namespace), secret)
+    if question.builds_on and verdict.outcome in ("wrong", "mistake"):
+        verdict = judge(question, collect(request, namespace), secret)
+    return Result(verdict)
 
 
 def _collect(request: Mapping[str, Any], namespace: Mapping[str, Any]) -> dict[str, Any]:
