@@ -11,6 +11,7 @@ from jupyter_core.paths import jupyter_config_path
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy import make_url
 from traitlets.config import Config, PyFileConfigLoader
 
 from fermi_edu.errors import UserError
@@ -33,9 +34,11 @@ class Course:
 
     @property
     def db_url(self) -> str:
-        # nbgrader works from the course root, so that is where a relative SQLite path starts.
-        scheme, _, path = self.directory.db_url.partition(":///")
-        return f"sqlite:///{self.root / path}" if scheme == "sqlite" else self.directory.db_url
+        url = make_url(self.config.CourseDirectory.get("db_url") or "sqlite:///gradebook.db")
+        if url.drivername == "sqlite":
+            # nbgrader works from the course root, so that is where a relative path starts.
+            url = url.set(database=str(self.root / (url.database or "")))
+        return url.render_as_string(hide_password=False)
 
     @property
     def store(self) -> Store:

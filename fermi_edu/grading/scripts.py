@@ -79,7 +79,8 @@ def _without_tests(notebook: NotebookNode) -> bytes:
     cells = [{**cell, "outputs": []} if cell.cell_type == "code" else {**cell} for cell in notebook.cells]
     for cell in cells:
         marks = flags(cell)
-        if (marks.get("grade") or marks.get("task") or "HIDDEN TESTS" in cell["source"]) and not marks.get("solution"):
+        private = marks.get("grade") or marks.get("task") or re.search("HIDDEN TESTS|MARK SCHEME", cell["source"])
+        if private and not marks.get("solution"):
             cell["source"] = ""
     return json.dumps({**notebook, "cells": cells}).encode()
 

@@ -13,8 +13,9 @@ from contextlib import closing
 import nbformat
 import psutil
 import pytest
+import sqlalchemy
 from PIL import Image
-from support.engine import CONFINABLE, errors, needs_confinement
+from support.engine import CONFINABLE, errors, needs_confinement, printed
 from support.jupyterlab import browser
 from support.plain_class import RIGHT, WRONG, PlainClass, check, essay, given, homework, notebook, task
 from typer.testing import CliRunner
@@ -374,3 +375,22 @@ def test_a_store_from_a_later_release_is_refused(tmp_path):
         database.execute(f"PRAGMA user_version = {store.FORMAT_VERSION + 1}")
     with pytest.raises(UserError, match="later release"):
         store.Store(tmp_path).records("hw")
+
+
+def test_the_notebook_in_the_working_folder_holds_no_hidden_test_or_mark_scheme(tmp_path):
+    rubric = given("rubric", "Marked by hand.\n=== BEGIN MARK SCHEME ===\nMentions priors\n=== END MARK SCHEME ===")
+    source = homework(nbformat.v4.new_markdown_cell(rubric.source, metadata=rubric.metadata))
+    group = PlainClass(tmp_path, source, "c.ClearMarkScheme.enforce_metadata = False")
+    group.hand_in("ann", last=["print(open('hw.ipynb').read())"])
+    grade(group)
+    *_, restored, reader = group.graded("ann").cells
+    assert "Mentions priors" in restored.source and "return 2 * x" in printed(reader)
+    assert "Mentions priors" not in printed(reader) and "double(7)" not in printed(reader)
+
+
+@pytest.mark.skipif(sqlalchemy.__version__.startswith("2.0."), reason="SQLAlchemy 2.0 cannot quote such a path")
+def test_a_class_can_move_to_a_folder_whose_name_reads_like_a_url(tmp_path):
+    group = PlainClass(tmp_path / "class")
+    group.hand_in("ann")
+    group.root = group.root.rename(tmp_path / "my%20class?")
+    assert grade(group).scores == {"ann": 5}
