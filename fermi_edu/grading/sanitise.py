@@ -25,6 +25,7 @@ _TAG = re.compile(r"<(?=[A-Za-z/!?])")
 _TAG_OR_LINK = re.compile(r"<[A-Za-z/!?]|\][(:]")
 _MATHS_OPENER = re.compile(r"\\\\[\[(]|\\begin\{")  # for each, the parser may search to the end
 _ACTIVE_SVG = re.compile(r"script|foreignobject|<!entity|\son\w+\s*=", re.IGNORECASE)
+_SVG_LABEL = re.compile(r'<svg\b[^<>]{0,500}? aria-label="([^"<>]{1,1000})"')
 _SVG_EDGE = re.compile(r"<svg\b|</svg\s*>", re.IGNORECASE)
 _REMOTE_IMAGE = re.compile(r'<img src="(https?://[^"<>\s]*)"[^<>]*>')
 _HARMLESS_CLASS = re.compile(r"dataframe|highlight|[a-z]{1,3}\d?")  # pandas, and Pygments' token names
@@ -199,4 +200,6 @@ def _with_svg_as_images(markup: str) -> str:
 def _svg_as_image(svg: str) -> str:
     if "xmlns=" not in svg:
         svg = svg.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
-    return f'<img src="data:{_SVG};base64,{base64.b64encode(svg.encode(errors="replace")).decode()}" alt="figure">'
+    label = _SVG_LABEL.match(svg)
+    alt = html.escape(html.unescape(label[1])) if label else "figure"
+    return f'<img src="data:{_SVG};base64,{base64.b64encode(svg.encode(errors="replace")).decode()}" alt="{alt}">'

@@ -131,6 +131,11 @@ def test_figures_stay_and_scripts_go():
     assert "removed" in output({"image/png": f'" onerror="{RUN}'}).data["text/plain"]
 
 
+def test_a_charts_description_becomes_its_alt_text():
+    kept = output({"text/html": SVG.format(' aria-label="Mean &lt; 2, &quot;flat&quot;"')})
+    assert BeautifulSoup(kept.data["text/html"], "html.parser").img["alt"] == 'Mean < 2, "flat"'
+
+
 def test_a_remote_picture_becomes_a_link():
     soup = BeautifulSoup(markdown("![a](https://example.org/a.png)"), "html.parser")
     assert (soup.img, soup.a["href"]) == (None, "https://example.org/a.png")
