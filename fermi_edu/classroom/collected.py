@@ -6,10 +6,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from fermi_edu.classroom.files import write_if_changed
 from fermi_edu.classroom.lms.kinds import Kind
 from fermi_edu.classroom.roster import Roster, read_roster
 from fermi_edu.errors import UserError
+from fermi_edu.files import write_if_changed
 from fermi_edu.grading.course import Course
 
 FORMAT_VERSION = 1

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fermi_edu.classroom.collected import read_collection, stored_roster
-from fermi_edu.classroom.files import write_if_changed
 from fermi_edu.classroom.late_file import FILE_NAME, read_policy
 from fermi_edu.classroom.lms import sheets
 from fermi_edu.classroom.lms.kinds import Kind
@@ -14,6 +13,7 @@ from fermi_edu.classroom.roster import Roster
 from fermi_edu.classroom.roster_match import shares_ids
 from fermi_edu.classroom.standing import Standing, State, require_grading, standings
 from fermi_edu.errors import UserError
+from fermi_edu.files import write_if_changed
 from fermi_edu.grading.course import Course
 
 _PLAIN_HEADER = "student,name,email,status,score,out of,before penalty,penalty,handed in,late,note"

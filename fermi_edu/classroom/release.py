@@ -14,9 +14,9 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.converters.base import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
-from fermi_edu.classroom.files import replacing
 from fermi_edu.classroom.leaks import drop_unshown_pictures, find_leaks
 from fermi_edu.errors import UserError
+from fermi_edu.files import replacing
 from fermi_edu.grading.course import Course
 from fermi_edu.grading.intake import HandIn, read_hand_in
 from fermi_edu.grading.launcher import why_not_confinable

@@ -10,11 +10,11 @@ import numpy as np
 
 from fermi_edu.classroom.classmates import Match, find_matches
 from fermi_edu.classroom.collected import read_collection
-from fermi_edu.classroom.files import write_if_changed
 from fermi_edu.classroom.lms.sheets import figure
 from fermi_edu.classroom.pages import templates
 from fermi_edu.classroom.results import ClassResults, Item, Result
 from fermi_edu.classroom.standing import State
+from fermi_edu.files import write_if_changed
 
 EXPECTED_FILE = "simulated-scores.json"
 """Only a simulated class has this file, of the scores that its students deserve."""

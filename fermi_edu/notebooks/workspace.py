@@ -11,6 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from fermi_edu.errors import UserError
+from fermi_edu.files import write_if_changed
 from fermi_edu.notebooks.catalogue import learner_pages
 
 MANIFEST = ".fermi-edu-workspace.json"
@@ -42,17 +43,17 @@ def refresh(folder: Path, notebooks: Mapping[str, NotebookNode]) -> Changes:
         present = _digest(path.read_bytes()) if path.exists() else None
         if present is None:
             changes.added.append(relative)
-            _write(path, content)
+            write_if_changed(path, content)
         elif edition in (present, handed_out.get(relative)):
             pass
         elif handed_out.get(relative) in (present, _digest_before_opening(path, notebook)):
             changes.updated.append(relative)
-            _write(path, content)
+            write_if_changed(path, content)
         elif not (beside := path.with_name(f"{path.stem} (edition {edition[:6]}).ipynb")).exists():
             changes.beside.append(beside.relative_to(folder).as_posix())
-            _write(beside, content)
+            write_if_changed(beside, content)
         handed_out[relative] = edition
-    _write(folder / MANIFEST, json.dumps({"format": _FORMAT, "notebooks": handed_out}, indent=1).encode())
+    write_if_changed(folder / MANIFEST, json.dumps({"format": _FORMAT, "notebooks": handed_out}, indent=1).encode())
     return changes
 
 
@@ -136,10 +137,3 @@ def _content(notebook: NotebookNode) -> bytes:
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from fermi_edu.errors import UserError
+from fermi_edu.files import write_if_changed
 from fermi_edu.notebooks import checks
 from fermi_edu.notebooks.result import Note, inline
 from fermi_edu.notebooks.workspace import find_workspace
@@ -152,9 +153,7 @@ def _current(file: Path) -> Membership | None:
 
 
 def _store(file: Path, membership: Membership) -> None:
-    partial = file.with_name(f"{file.name}.partial")
-    partial.write_text(json.dumps({"format": _FORMAT, "membership": asdict(membership)}), encoding="utf-8")
-    partial.replace(file)
+    write_if_changed(file, json.dumps({"format": _FORMAT, "membership": asdict(membership)}).encode())
 
 
 def _stored(file: Path) -> Membership | None:

@@ -8,10 +8,10 @@ from pathlib import Path
 from fermi_edu.classroom.feedback.outputs import Censor
 from fermi_edu.classroom.feedback.pack import name_in_zip
 from fermi_edu.classroom.feedback.page import Page
-from fermi_edu.classroom.files import replacing, write_if_changed
 from fermi_edu.classroom.lms.kinds import Kind
 from fermi_edu.classroom.results import ClassResults
 from fermi_edu.classroom.standing import Standing
+from fermi_edu.files import replacing, write_if_changed
 
 # `nbgrader release_feedback` finds a page's owner by these.
 _FOR_THE_EXCHANGE = ("timestamp.txt", "submission_secret.txt")

@@ -11,9 +11,9 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 import fermi_edu
-from fermi_edu.classroom.files import replacing
 from fermi_edu.classroom.gradescope import MANIFEST, PRIVATE
 from fermi_edu.classroom.lms.text import decode
+from fermi_edu.files import replacing
 from fermi_edu.grading.assignment import Assignment
 from fermi_edu.grading.course import Course
 from fermi_edu.grading.folders import Files, read_files
