@@ -129,9 +129,11 @@ def hidden_test(assignment: str, name: str) -> Result:
     secret = class_secret(class_dir)
     question, request = questions[name], questions[name].request(secret)
     # An earlier answer may hang, so it is run again only where follow-through could gain marks.
-    verdict = judge(question, collect(request | {"earlier": []}, namespace), secret)
+    reply = collect(request | {"earlier": []}, namespace)
+    verdict = judge(question, reply, secret)
     if question.builds_on and verdict.outcome in ("wrong", "mistake"):
-        verdict = judge(question, collect(request, namespace), secret)
+        earlier = [collect(each, namespace) for each in request["earlier"]]
+        verdict = judge(question, reply | {"earlier": earlier}, secret)
     return Result(verdict)
 
 
